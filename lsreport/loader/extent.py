@@ -178,7 +178,7 @@ class _Trimming:
         return (
             bool(values.summary(index, count, True))
             or values.are_statistics(index, count)
-            or values.is_far(self.x, index, 0.5)
+            or (values.is_far(self.x, index, 0.5) and not values.multiplies(index))
         )
 
     def _said(self, index: int) -> str:
@@ -204,6 +204,8 @@ class _Trimming:
             return "result"
         if not holds:
             return "sum" if captioned and values.near_sums(index) else ""
+        if not is_set_off and not self.lanes.formula(self.y, row) and values.is_counted_in_totals(index):
+            return ""
         follows = index + 1 < len(rows) and rows[index + 1] == row + 1 and not self._said(index + 1)
         is_sure = captioned or not follows or (holds == "sum" and index > 5) or values.breaks_pattern(index)
         if holds == "sum" and not is_sure and not self.found.doubt and values.stands_out(index):

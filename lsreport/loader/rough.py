@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import fsum, sqrt
+from math import floor, fsum, isfinite, log10, sqrt
 from typing import NamedTuple
 
 
@@ -49,3 +49,11 @@ def shows(written: float, true: float, least_figures: int = 3) -> bool:
         return True
     near = abs(written - true) <= 0.06 * abs(true)
     return near and abs(written - true) <= 0.51 * 10.0 ** -places(written) and figures(written) >= least_figures
+
+
+def is_shortened(written: float, true: float) -> bool:
+    """Whether it may be the true value, rounded or cut off: at its last decimal, or at two figures or more."""
+    if not isfinite(written):
+        return False
+    last_figure = floor(log10(abs(written))) + 1 - max(2, figures(written)) if written else 0
+    return equal(written, true) or abs(written - true) < 0.999 * 10.0 ** max(-places(written), last_figure)

@@ -1,5 +1,6 @@
 """What a row's numbers show: that they were worked out from the rows above. A row is given by its index in `rows`."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from math import fsum, prod
 
@@ -75,13 +76,17 @@ class RowValues:
         for kind in ("sum", "mean") if count >= 3 else ():
             x, y = (self.chance(line, index, kind, count) for line in (self.x, self.y))
             is_unlikely = max(x, y) < 1 and (is_set_off or x * y <= 2 * _EXACT**2)
+            if kind == "sum" and not is_set_off and self._is_worked_as_a_point(index):
+                continue
             if is_unlikely and len(set(self.column(self.x)[: min(count, TAIL)])) > 1:
                 return kind
             # A student's sums may have slips. The other columns then tell.
             if min(x, y) == 1 and not self.near_sums(index):
                 continue
             agreeing = (x < 1) + (y < 1) + sum(self.chance(line, index, kind, count) < 1 for line in self.others)
-            if (agreeing >= 2 or (kind == "sum" and self.near_sums(index))) and self.breaks_pattern(index):
+            if agreeing >= 2 and self.breaks_pattern(index):
+                return kind
+            if kind == "sum" and self.near_sums(index) and self._adds_up_the_working(index):
                 return kind
             if kind == "sum" and min(x, y) < 1 and (agreeing >= 4 or (count >= 5 and self._is_no_point(index))):
                 return kind
@@ -95,8 +100,11 @@ class RowValues:
         return bool(line and abs(ys[index] - line.at(xs[index])) > abs(ys[index]) / 2)
 
     def near_sums(self, index: int) -> bool:
-        pairs = ((self.column(line)[index], self._sum_above(line, index)) for line in (self.x, self.y))
-        return all(abs(written - true) <= 0.25 * abs(true) for written, true in pairs)
+        return all(self._is_near_its_sum(line, index) for line in (self.x, self.y))
+
+    def _is_near_its_sum(self, line: int, index: int) -> bool:
+        true = self._sum_above(line, index)
+        return abs(self.column(line)[index] - true) <= 0.25 * abs(true)
 
     def numbers_the_columns(self) -> bool:
         """Whether the first row counts 1, 2, 3… across the table, and is plainly no point."""
@@ -115,8 +123,12 @@ class RowValues:
 
     def _rules(self, line: int, index: int) -> set[int]:
         """Which of x·y, x² and y² a cell holds."""
-        x, y, value = (self.column(each)[index] for each in (self.x, self.y, line))
-        return {rule for rule, true in enumerate((x * y, x * x, y * y)) if value and rough.shows(value, true)}
+        value = self.column(line)[index]
+        return {rule for rule, true in enumerate(self._products(index)) if value and rough.shows(value, true)}
+
+    def _products(self, index: int) -> tuple[float, ...]:
+        x, y = (self.column(line)[index] for line in (self.x, self.y))
+        return x * y, x * x, y * y
 
     def first_is_total(self) -> bool:
         columns = [self.column(line) for line in (self.x, self.y)]
@@ -128,15 +140,40 @@ class RowValues:
         return all(len(values) == 3 and values[0] > 1.5 * max(values[1:]) > 0 for values in columns)
 
     def breaks_pattern(self, index: int) -> bool:
-        """Whether the columns that were x·y or a square in the rows above all stop being so."""
-        rules = self._rules
-        kept = [
-            bool(rules(line, index))
-            for line in self.others
-            if rules(line, index - 1) & (rules(line, 0) | rules(line, index - 2)) or rules(line, 0) & rules(line, 1)
-            if self.lanes.kind(line, self.rows[index]) == NUMBER
-        ]
+        """Whether most of the columns that were x·y or a square in the rows above stop being so."""
+        kept = [rough.is_shortened(self.column(line)[index], product) for line, product in self._working(index)]
         return 2 * sum(kept) < len(kept)
+
+    def _is_worked_as_a_point(self, index: int) -> bool:
+        """A formula that was filled down into the totals shows nothing."""
+        working = [*self._working(index)]
+        is_typed = not any(self.lanes.formula(line, self.rows[index]) for line in (self.x, self.y))
+        return bool(working) and is_typed and not self.breaks_pattern(index) and not self._has_exact_sums(index)
+
+    def is_counted_in_totals(self, index: int) -> bool:
+        return any(map(self._has_exact_sums, range(index + 1, min(index + TAIL, len(self.rows)))))
+
+    def _has_exact_sums(self, index: int) -> bool:
+        return all(rough.equal(self.column(line)[index], self._sum_above(line, index)) for line in (self.x, self.y))
+
+    def _adds_up_the_working(self, index: int) -> bool:
+        """Where X doubles from row to row, each point is near the sums. Its products are not, even with a slip."""
+        votes = 0
+        for line, product in self._working(index):
+            value = self.column(line)[index]
+            is_nearer = abs(value - self._sum_above(line, index)) < abs(value - product)
+            votes += (is_nearer and self._is_near_its_sum(line, index)) - rough.is_shortened(value, product)
+        return votes > 0
+
+    def _working(self, index: int) -> Iterator[tuple[int, float]]:
+        """Each column that is x·y or a square in most rows above, and what it would hold if this were a point."""
+        above = sorted({at for at in (0, 1, 2, index - 3, index - 2, index - 1) if 0 <= at < index})
+        products = [self._products(at) for at in above]
+        for line in (line for line in self.others if self.lanes.kind(line, self.rows[index]) == NUMBER):
+            cells = [(value, row) for at, row in zip(above, products, strict=True) if (value := self.column(line)[at])]
+            held = [sum(rough.is_shortened(value, row[rule]) for value, row in cells) for rule in range(3)]
+            if max(held) >= max(2, len(cells) / 2):
+                yield line, self._products(index)[held.index(max(held))]
 
     def are_statistics(self, index: int, count: int, is_set_off: bool = False) -> bool:
         """Whether both numbers in a row can be worked out from the first `count` points."""
@@ -215,6 +252,11 @@ class RowValues:
 
     def rises(self, stop: int) -> bool:
         return all(one < other for one, other in pairwise(self.column(self.x)[max(0, stop - TAIL) : stop]))
+
+    def multiplies(self, index: int) -> bool:
+        """Whether X has about doubled at each of the last steps, as in a series of dilutions."""
+        steps = pairwise(self.column(self.x)[max(0, index - 3) : index + 1])
+        return all(0 < 1.5 * before <= after <= 3.5 * before for before, after in steps)
 
     def starts_again(self, index: int) -> bool:
         xs = self.column(self.x)

@@ -179,3 +179,48 @@ def test_standard_scores_are_working():
 
 def test_worked_data_are_not_taken_for_the_forecasts_of_two_stray_columns():
     assert outcome(random_case(1606016)) == "right"
+
+
+def _cut(value):
+    return math.floor(value * 10) / 10
+
+
+def _two_figures(value):
+    return float(f"{value:.2g}")
+
+
+def _worked(x, y, shorten):
+    return [[u, v, shorten(u * v), shorten(u * u)] for u, v in zip(x, y, strict=True)]
+
+
+NEAR_THE_SUMS = {
+    "products that are cut off": _worked([3.3, 8, 10.1, 16.6, 18.5], [31.76, 67.58, 70.97, 141.36, 142.93], _cut),
+    "products to two figures": _worked([1, 2, 4, 8, 16], [3.28, 6.6, 12.4, 22.06, 50.67], _two_figures),
+    "a slip in the only product": [[1, 8.26, 8.26], [2, 12.4, 24.8], [4, 24.89, 99.56], [8, 46.3, 3704]],
+    "an X that is their sum": _worked([1, 3, 6, 10], [3.97, 11.66, 23.79, 39], float),
+    "a reading with more decimals": [[1, 8.8], [2, 19.2], [4, 35.3], [8, 70.53], [16, 141.09], [32, 281.3]],
+}
+
+
+@pytest.mark.parametrize("name", NEAR_THE_SUMS)
+def test_a_point_that_is_near_the_sums_of_those_before_it_is_kept(name):
+    rows = NEAR_THE_SUMS[name]
+    found = table_in(delimited([["X", "Y", "XY", "X^2"][: len(rows[0])], *rows]))
+    assert points(found) == ([row[0] for row in rows], [row[1] for row in rows])
+
+
+def test_a_point_that_the_totals_count_is_no_total():
+    x, y = [0.2, 0.8, 1.5, 5, 7.5], [1.2, 4.8, 9.1, 30.3, 45.4]
+    assert points(table_in(delimited([*table("|X|Y", [None] * 5, x, y), ["Sum", 15, 90.8]]))) == (x, y)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_hand_worked_standards_are_told_from_their_totals(seed):
+    random = Random(seed)
+    x = random.choice(([1, 2, 4, 8, 16, 32], [1, 2, 5, 10, 20, 50], [5, 10, 20, 40, 75]))[: random.randint(4, 6)]
+    y = [round(7.3 * value * random.gauss(1, 0.05), 2) for value in x]
+    rows = _worked(x, y, random.choice((_cut, _two_figures, round)))
+    totals = [round(sum(column), 2) for column in zip(*rows, strict=True)]
+    totals[random.randrange(2)] *= random.choice((1, 0.9, 1.1))
+    found = table_in(delimited([["X", "Y", "XY", "X^2"], *rows, *[totals] * (seed % 3 > 0)]))
+    assert points(found) == (x, y)
