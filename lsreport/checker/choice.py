@@ -14,7 +14,6 @@ from lsreport.checker.marks import Marking
 from lsreport.checker.rivalry import (
     ATTEMPTED,
     are_apart,
-    has_centred_data,
     has_every_point,
     has_right_products,
     has_slope,
@@ -138,8 +137,7 @@ class Choice:
     def _in_other_columns(self, first: Marked) -> Marked:
         marking, sheet, table = first.marking, first.sheet, first.dataset.table
         # Columns that differ by a constant have the same slope, and another intercept.
-        is_shifted = "intercept" in marking.missing or (marking.has_mistake and has_centred_data(marking.solution))
-        is_settled = has_slope(marking) and not is_shifted
+        is_settled = has_slope(marking) and "intercept" not in marking.missing
         is_carried = has_slope(marking, CARRIED)
         if is_settled or (self.data and not marking.needs_review) or (is_carried and has_right_products(sheet)):
             return first

@@ -2,14 +2,12 @@
 
 import re
 
-from lsreport.calculator.solution import Solution
 from lsreport.checker.claims import Trust, function_of
 from lsreport.checker.entries import CARRIED, CORRECT, REVIEW, ROUNDED, WRONG
 from lsreport.checker.marker import Marked
 from lsreport.checker.marks import Marking
 from lsreport.checker.quantities import LINE, true_values
 from lsreport.checker.recognition import Recognition
-from lsreport.checker.survey import is_centred
 from lsreport.loader.table import Series, Table
 from lsreport.loader.vocabulary import header_meanings
 
@@ -63,12 +61,6 @@ def are_apart(one: Table, other: Table) -> bool:
     return one.x.positions[0] > other.x.positions[-1] or other.x.positions[0] > one.x.positions[-1]
 
 
-def has_centred_data(solution: Solution) -> bool:
-    """Their columns of deviations have the data's slope, but not its intercept."""
-    truth = true_values(solution)
-    return all(is_centred(truth[axis]) for axis in "xy")
-
-
 def merit(marking: Marking) -> int:
     """How much of the sheet this reading of the data explains."""
     credited = {mark.quantity for mark in marking.marks if mark.verdict in (CORRECT, ROUNDED, CARRIED)}
@@ -108,7 +100,7 @@ def may_replace(rival: Marking, first: Marking, table: Table, named_axes: int) -
     if (mirrored and not is_overruled) or counts_rows or (same_sheet and len(rival.solution) != len(first.solution)):
         return has_slope(rival) and not (rival.has_mistake or rival.needs_review)
     is_a_rough_draft = not same_sheet and merit(first) < 0 and is_worked_through(rival)
-    return has_slope(rival) or has_centred_data(first.solution) or not has_slope(first, *ATTEMPTED) or is_a_rough_draft
+    return has_slope(rival) or not has_slope(first, *ATTEMPTED) or is_a_rough_draft
 
 
 def has_the_only_line(rival: Marking, first: Marking) -> bool:

@@ -16,7 +16,6 @@ from lsreport.checker.labels import Labels, names_a_transform
 from lsreport.checker.pages import Page, Run
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.written import Written
-from lsreport.loader import rough
 from lsreport.loader.book import Book, Sheet
 from lsreport.loader.table import Selection, Series, Table
 from lsreport.loader.units import is_unit, split_unit
@@ -26,7 +25,6 @@ from lsreport.xlsx.formulas import Area
 # Another exercise may share its X with this one, so only what depends on Y shows that a sheet belongs.
 _TELLING = ("slope", "intercept", "sum_xy", "sum_y2", "sum_xy_dev", "sum_y", "mean_y", "r", "r_squared", "scatter")
 _FROM_THE_LINE = ("ax", "fitted", "residual")
-_CENTRED = 0.01
 _MOST_TABLES = 12
 _A_FUNCTION = re.compile(r"^(?:ln|log|lg|sqrt|√|1 ?/)|²|\^2", re.IGNORECASE)
 _SUM_OF_PRODUCTS = re.compile(r"SUMPRODUCT\([$A-Z\d:]+[,*][$A-Z\d:]+\)", re.IGNORECASE)
@@ -130,7 +128,6 @@ class Survey:
     def other_readings(self, table: Table, sheet: Recognition) -> list[Selection]:
         """Other pairs of columns, or more or fewer rows, that the student may have fitted."""
         found = [*_named_in_formulas(table, sheet), *_by_slope(table, sheet), *_run_on(table, self.page(table.sheet))]
-        found += _uncentred(table, self.page(table.sheet))
         return [one for one in dict.fromkeys(found) if (one.x, one.y) != (table.x.range, table.y.range)]
 
 
@@ -241,24 +238,6 @@ def _by_slope(table: Table, sheet: Recognition) -> Iterator[Selection]:
             ]:
                 found.append((max(figures), Selection(table.sheet, _range(x), _range(y))))
     return (selection for _, selection in sorted(found, key=lambda one: -one[0]))
-
-
-def _uncentred(table: Table, page: Page) -> Iterator[Selection]:
-    """The readings that deviations or z-scores were worked from."""
-    runs = [run for run in page.runs_at(table.x.across, table.x.positions) if all(run.entries)][:_MOST_COLUMNS]
-
-    def original(series: Series) -> str | None:
-        values = list(map(float, series.values))
-        earlier = (run for run in runs if run.line < series.line and is_centred(values))
-        lines = ((run, rough.trend(run.values, values)) for run in earlier)
-        return next((_range(run) for run, line in lines if line and line.scatter < _CENTRED * max(values)), None)
-
-    if (x := original(table.x)) and (y := original(table.y)):
-        yield Selection(table.sheet, x, y)
-
-
-def is_centred(values: Sequence[float]) -> bool:
-    return abs(sum(values)) < _CENTRED * max(map(abs, values))
 
 
 def _run_on(table: Table, page: Page) -> Iterator[Selection]:

@@ -153,12 +153,26 @@ class _Scales:
                     (each for each in counters if self.roles[each.line].kind in ("counter", "calendar")), None
                 )
                 pairs.append(pair)
+        pairs = pairs if named else self._with_readings_for_deviations(pairs)
         if self.block.length <= FITTED_ROWS and not any({"header x", "header y"} <= pair.clues for pair in pairs):
             ranked = sorted(pairs, key=lambda pair: -pair.score)
             for pair in ranked[:24]:
                 if ranked[0].score - pair.score < FOR["function"] + MARGIN:  # else it could not catch up
                     self._look_for_line(pair, pairs)
         return pairs
+
+    def _with_readings_for_deviations(self, pairs: list[Pair]) -> list[Pair]:
+        """Deviations have the readings' slope and lose their intercept. All that points at them is for the readings."""
+        kept = []
+        for pair in pairs:
+            of_x, of_y = self.roles[pair.x.line], self.roles[pair.y.line]
+            xs, ys = of_x.deviation_of, of_y.deviation_of
+            readings = [one for one in pairs if one.x.line in xs - ys and one.y.line in ys - xs]
+            if readings and (of_x.is_centred or of_y.is_centred):
+                max(readings, key=lambda one: one.score).clues |= pair.clues
+            else:
+                kept.append(pair)
+        return kept
 
     def _belong_together(self, x: Column, y: Column, sizes: dict[int, int]) -> bool:
         """Of columns that stand apart: each may be all that there is of its table, or the only X and the only Y."""

@@ -107,7 +107,6 @@ class _Trimming:
             names = listed([self.lanes.name_position(row) for row in unused])
             found.notes.append(f"The formulas in {names} have no readings to work on, so they are not counted as data.")
         self._skip_first_rows()
-        self._doubt_first_rows()
         self._doubt_first_total()
         stop, holds = self._first_other_row()
         left_out = dict(found.skipped)
@@ -117,6 +116,7 @@ class _Trimming:
         else:
             self._doubt_last_row()
         self._doubt_forecasts(stop, holds)
+        self._doubt_first_rows(rows[:stop])
         found.last = self._last_attempt(rows[stop - 1])
         for row, holds in left_out.items():
             name = self.lanes.name_position(row)
@@ -247,9 +247,8 @@ class _Trimming:
                 return row - 1
         return self.found.last
 
-    def _doubt_first_rows(self) -> None:
+    def _doubt_first_rows(self, rows: list[int]) -> None:
         """With no header to mark the start, a row or two set apart at the top may be settings or a date."""
-        rows = self.rows
         start = next((at for at in (1, 2) if len(rows) > at + 2 and rows[at - 1] + 1 < rows[at] == rows[at + 2] - 2), 0)
         if (
             start

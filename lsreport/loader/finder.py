@@ -161,8 +161,8 @@ class _Search:
             )
         if extent.doubt and not self.wanted.rows:
             readings = [(first, extent.last_point), *extent.others]
-            used = [reading for reading in readings if reading[1] in ends and reading[0] == first]
-            if len(used) != 1:
+            used = [reading for reading in readings if reading[1] in ends]
+            if len(used) != 1 or used[0][0] != first:
                 raise _question(lanes.sheet, extent.doubt, [_choice(pair, *reading) for reading in readings])
             first, last = used[0]
             notes = [f"The data end at {lanes.name_position(last)}, where the sheet's own chart or formula ends."]

@@ -15,6 +15,7 @@ from lsreport.xlsx.formulas import functions
 
 _SAMPLED_ROWS, _MOST_COMPARED, _MOST_SUMMED = 12, 14, 2000
 _ROUNDED_FACTORS = 0.005  # how far off a product may look when its factors are shown rounded
+_ROUNDED_MEAN = 0.05  # how far a rounded mean may leave deviations from summing to nothing
 _RULES: tuple[Callable[[float, float], float], ...] = (
     lambda a, b: a - b,
     lambda a, b: b - a,
@@ -32,6 +33,7 @@ class Role:
     product_of: list[set[int]] = field(default_factory=list)
     square_of: set[int] = field(default_factory=set)
     deviation_of: set[int] = field(default_factory=set)
+    is_centred: bool = False  # whether it is a deviation from the mean, as against from any other value
     made_from: set[int] = field(default_factory=set)  # all that it is a function of
     line_of: set[int] = field(default_factory=set)  # those that it is an exact straight line of
     combines: bool = False  # whether it takes two of them at once
@@ -99,11 +101,12 @@ class _Casting:
                 role.made_from.add(other)
             pairs = [(x, y) for x, y in zip(self.sample[other], values, strict=True) if x is not None and y is not None]
             xs, ys = [x for x, _ in pairs], [y for _, y in pairs]
-            line = rough.trend(xs, ys) if len(pairs) > 3 and other < column.line else None
-            if other < column.line and self._runs_along(values, self.sample[other]):
+            if other > column.line:
+                continue
+            if self._runs_along(values, self.sample[other]):
                 role.made_from.add(other)
                 role.combines = True
-            if not line:
+            if len(pairs) < 3 or not (line := rough.trend(xs, ys)):
                 continue
             # Straight to its last decimal, which must be far finer than readings could be.
             grain, spread = 10.0 ** -max(map(rough.places, ys)), max(ys) - min(ys)
@@ -111,11 +114,17 @@ class _Casting:
             is_shifted = max(shifts) - min(shifts) < max(min(1.01 * grain, spread / 200), 1e-9 * spread)
             if is_shifted and min(self.lanes.numbers(column.line, self.rows[:_MOST_SUMMED])) < 0:
                 role.deviation_of.add(other)
-            if line.scatter < min(grain, 0.01) and self._holds_scores(column):
+            if len(pairs) > 3 and line.scatter < min(grain, 0.01) and self._holds_scores(column):
                 role.deviation_of.add(other)
-            if other in role.deviation_of or line.scatter < max(min(grain / 2, spread / 10_000), 1e-9 * spread):
+            is_straight = len(pairs) > 3 and line.scatter < max(min(grain / 2, spread / 10_000), 1e-9 * spread)
+            if other in role.deviation_of or is_straight:
                 role.made_from.add(other)
                 role.line_of.add(other)
+        role.is_centred = bool(role.deviation_of) and self._is_centred(column)
+
+    def _is_centred(self, column: Column) -> bool:
+        values = self.lanes.numbers(column.line, self.rows)
+        return abs(sum(values)) < _ROUNDED_MEAN * sum(map(abs, values))
 
     def _holds_scores(self, column: Column) -> bool:
         """Standard scores have a mean of 0 and a deviation of 1, by n or by n − 1."""

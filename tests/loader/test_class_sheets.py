@@ -224,3 +224,20 @@ def test_hand_worked_standards_are_told_from_their_totals(seed):
     totals[random.randrange(2)] *= random.choice((1, 0.9, 1.1))
     found = table_in(delimited([["X", "Y", "XY", "X^2"], *rows, *[totals] * (seed % 3 > 0)]))
     assert points(found) == (x, y)
+
+
+@pytest.mark.parametrize("count", [3, 6])
+@pytest.mark.parametrize("places", [1, 2, 9])
+@pytest.mark.parametrize(
+    "headers", ["Reddito|Spesa|scarti X|scarti Y|prodotto", "Publicité|Ventes|Xi|Yi|XiYi", "Gelir X|Tüketim Y|x|y|xy"]
+)
+def test_deviations_are_not_the_data_even_under_x_and_y(headers, places, count):
+    x, y = X[:count], Y[:count]
+    dx, dy = ([round(value - round(statistics.mean(one), places), 9) for value in one] for one in (x, y))
+    products = [u * v for u, v in zip(dx, dy, strict=True)]
+    assert points(table_in(xlsx(table(headers, x, y, dx, dy, products)))) == (x, y)
+
+
+@pytest.mark.parametrize("seed", [1900639, 1904625])
+def test_where_a_chart_ends_does_not_settle_where_the_data_start(seed):
+    assert outcome(random_case(seed)) == "asked"
