@@ -21,6 +21,7 @@ class Alternative(NamedTuple):
     kind: str = "working"
     marked_as: str = ""
     remark: str = ""
+    standard: bool = False
 
 
 def _by(id: str, *routes: Expr, name: str = "", symbol: str = "", kind: str = "working") -> Alternative:
@@ -190,13 +191,14 @@ def _variation() -> Iterator[Alternative]:
     xy, yy, explained = Ref("sum_xy_dev"), Ref("sum_y2_dev"), Ref("sum_fitted2_dev")
     yield _by("fitted_dev", Ref("fitted") - Ref("mean_y"), kind="column")
     yield _by("fitted2_dev", Ref("fitted_dev") ** 2, kind="column")
-    routes = total(Ref("fitted2_dev")), SLOPE * xy, SLOPE**2 * Ref("sum_x2_dev"), yy - SSE
+    routes = total(Ref("fitted2_dev")), SLOPE * xy, xy**2 / Ref("sum_x2_dev"), SLOPE**2 * Ref("sum_x2_dev"), yy - SSE
     yield _by(explained.id, *routes, name="Sum of squares that the line explains", kind="total")
     short_cut = Ref("sum_y2") - INTERCEPT * Ref("sum_y") - SLOPE * Ref("sum_xy")
     yield _by("sse", yy - SLOPE * xy, short_cut, yy * (1 - R2), yy - explained, yy - xy**2 / Ref("sum_x2_dev"))
     yield _by("r_squared", explained / yy)
     yield _by("adjusted_r_squared", 1 - (1 - R2) * (N - 1) / DEGREES, name="Adjusted r squared")
-    yield _by("f", explained / Ref("residual_variance"), Ref("t") ** 2, name="F statistic", symbol="F")
+    ratios = explained / Ref("residual_variance"), Ref("t") ** 2, R2 / (1 - R2) * DEGREES
+    yield _by("f", *ratios, name="F statistic", symbol="F")
 
 
 def _errors() -> Iterator[Alternative]:

@@ -76,6 +76,14 @@ _MISTAKES = {
         "The form that divides by n − 1 (STDEV) is mixed up with the form that divides by n (STDEVP).",
     ),
     "one-tailed": ("One tail for two", "This counts one tail of the distribution. It should count both."),
+    "normal-for-t": (
+        "The normal value for t",
+        "It uses a value of the normal distribution, such as 1.96. With so few points, use Student's t.",
+    ),
+    "mean-for-fitted": (
+        "The mean for the fitted value",
+        "It measures from the mean of Y. A residual is measured from the line's value at that X.",
+    ),
     "unsquared-weights": ("Weights not squared", "The weights are 1/σ here. They should be 1/σ²."),
     "weights-ignored": ("Weights left out", "Every point counts equally here. Each should be weighted by 1/σ²."),
     "too-few-figures": ("Too few figures", "It is rounded too far. Give more figures."),

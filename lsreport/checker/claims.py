@@ -25,12 +25,16 @@ class Candidate:
     label: str = ""
     unit: str = ""  # whatever follows it, which may be one
     under_column: bool = False
+    is_tabulated: bool = False  # its place in a table of variances, or in a matrix, says what it is
     is_bare: bool = True  # no text stands by it, not even a letter that is not understood
     heard: bool = False  # the case against it has been considered
     line: Mapping[str, Entry] | None = None  # the slope and intercept of the equation of Y that it stands in
 
     def claim(self, id: str, trust: Trust) -> None:
         self.claims[id] = max(trust, self.claims.get(id, trust))
+
+    def tabulate(self, id: str) -> None:
+        self.claims, self.is_tabulated = {id: Trust.SURE}, True
 
     def reads(self, other: Candidate) -> bool:
         """Whether its formula names the other's cell."""

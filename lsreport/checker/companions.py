@@ -13,6 +13,7 @@ from lsreport.loader.vocabulary import reading
 
 RELATIVE = re.compile(r"(?<![\d ]) ?%|^%|relat[ií]|percent|por?cent|persen|относит", re.IGNORECASE)
 _PARTNERS = ("a b", "b m", "c m", "b0 b1", "b1 bo", "a0 a1", "a1 ao", "k m", "b k", "m n", "α β", "β0 β1")
+_ERROR = ({"error"}, {"uncertainty"}, {"standard", "error"}, {"standard error"})
 _PLUS_OR_MINUS, _ERRORS = ("±", "+/-", "+-"), ("slope_error", "intercept_error")
 
 
@@ -29,6 +30,12 @@ def is_standard_error_of(label: str, letter: str) -> bool:
 def is_an_error_of(label: str, letter: str) -> bool:
     """Of any kind: Δb, u(b) or σb."""
     return len(_letter(label)) > len(_letter(letter)) > 0 and _letter(label).endswith(_letter(letter))
+
+
+def says_error_of(label: str, letter: str) -> bool:
+    """In words, of a letter that only its own sheet gives a meaning: "Error de n"."""
+    *words, last = label.rstrip(" :=").split() or [""]
+    return 0 < len(_letter(letter)) < 3 and last == letter.rstrip(" :=") and reading(" ".join(words)).ideas in _ERROR
 
 
 def stands_as_an_error_of(error: Candidate, value: Candidate) -> Trust | None:

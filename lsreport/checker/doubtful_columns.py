@@ -17,8 +17,10 @@ from lsreport.checker.recognition import Recognition
 _CONFIRMED_BY = {"xy": "x2", "x2": "xy", "y2": "xy"}
 _NEAR = 0.1  # as a share of a column's largest value
 _SECOND_VARIABLE = re.compile(r"[xy]_?2", re.IGNORECASE)
+# 1/σ, x/σ and y/σ are steps of right working too, but xy/σ is not.
+_USED_BY = {"w": "wxy", "fitted": "residual", "residual": "residual2"}
 # A loose header, such as "Deviation", can make one right column look like one of these mistakes in another.
-_LOOSE_HEADERS = {"swapped-x-y", "not-squared", "raw-for-centred", "missing-factor"}
+_LOOSE_HEADERS = {"swapped-x-y", "not-squared", "raw-for-centred", "missing-factor", "mean-for-fitted"}
 
 
 class DoubtfulColumns:
@@ -140,14 +142,15 @@ class DoubtfulColumns:
             for power in (1, 2)
         )
 
-    def _is_used_as_weights(self, blamed: list[Finding | None]) -> bool:
-        """1/σ, x/σ and y/σ are steps of right working too, but xy/σ is not."""
-        with self.judge.replay.supposing("w", blamed):
-            products = self.graph["wxy"]
-            runs = (run for run in self.sheet.runs if resembles(self.sheet, run, products))
-            return any(
-                all(one and one.cause for one in self.judge.column_follows(products, run.entries)) for run in runs
-            )
+    def _is_used(self, id: str, blamed: list[Finding | None]) -> bool:
+        """Whether the next column is worked from it as from that quantity."""
+        if _USED_BY.get(id) not in self.graph:
+            return False
+        with self.judge.replay.supposing(id, blamed):
+            user = self.graph[_USED_BY[id]]
+            runs = (run for run in self.sheet.runs if resembles(self.sheet, run, user))
+            runs = (run for run in runs if id == "w" or user.id in run.claims)
+            return any(all(one and one.cause for one in self.judge.column_follows(user, run.entries)) for run in runs)
 
     def _is_one_mistake(self, run: Run, quantity: Quantity, findings: list[Finding | None]) -> bool:
         """A column that is wrong throughout must show how, or it may be some other model's."""
@@ -160,7 +163,10 @@ class DoubtfulColumns:
             return False
         blamed = blame_column(self.judge.replay, quantity, run.entries, findings)
         mistakes = next((one.mistakes for one in blamed if one and one.verdict == WRONG), set())
-        if "unanchored-reference" in mistakes or ("unsquared-weights" in mistakes and self._is_used_as_weights(blamed)):
+        if "unanchored-reference" in mistakes or ("unsquared-weights" in mistakes and self._is_used("w", blamed)):
+            return True
+        has_its_inputs = self.found.keys() >= {"slope", "intercept", *["fitted"] * (quantity.id == "residual")}
+        if is_claimed and mistakes and has_its_inputs and self._is_used(quantity.id, blamed):
             return True
         if not is_claimed or len(run.filled) < 3 or mistakes == {"decimal-point"}:
             return False

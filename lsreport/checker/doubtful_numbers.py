@@ -62,6 +62,9 @@ class DoubtfulNumbers:
         if f"sample_{id}" in candidate.claims and self._is_of_a_sample(candidate, id):
             candidate.claim(f"sample_{id}", candidate.claims[id])
             id = f"sample_{id}"
+        if (coded := f"coded_{id}") in candidate.claims and doubt(coded)[::2] < doubt(id)[::2]:
+            candidate.claim(coded, candidate.claims[id])
+            id = coded
         return self.graph[id]
 
     def _is_of_a_sample(self, candidate: Candidate, id: str) -> bool:
@@ -150,10 +153,13 @@ class DoubtfulNumbers:
         written, is_sure = candidate.entry.written, candidate.claims[quantity.id] == Trust.SURE
         if not written.is_number:
             return is_sure and quantity.id not in self.found and reads is not None
+        if candidate.is_tabulated:
+            return True
         if is_a_physical_r(self.sheet, candidate, quantity):
             return False
         # A right one may stand beside it under another name, as the residuals' deviation or a "multiple R" does.
         is_open = quantity.id not in self.found or (quantity.id in ("scatter", "r") and bool(mistakes - set(SLIPS)))
+        is_open = is_open or (quantity.kind == "total" and bool(reads))
         is_borne_out = is_open and self._has_witness(candidate, quantity)
         if quantity.id == "critical_value":
             return is_borne_out and must_be_the_courses_t(self.sheet, candidate)
@@ -206,7 +212,7 @@ class DoubtfulNumbers:
     def _is_from_the_wrong_cell(self, candidate: Candidate, quantity: Quantity) -> bool:
         """An answer that repeats another number of LINEST's or the ToolPak's, in a list whose other half is right."""
         entry, known, partner = candidate.entry, self.sheet.known, PARTNERS.get(quantity.id)
-        other = partner and quantity.id in self.found and not candidate.in_text and equals(self.sheet, entry)
+        other = partner and quantity.id in self.found and not candidate.in_text and equals(self.sheet, entry, 2)
         if not (other and other.verdict == CORRECT and other.quantity in self.found):
             return False
         # Under a heading such as "Errors", the word "slope" may honestly stand beside the slope's error.

@@ -1,13 +1,16 @@
 """Collecting a sheet's single numbers, each with what its label, place and text claim for it."""
 
+from lsreport.checker.anova import claim_variances
 from lsreport.checker.by_value import equals
 from lsreport.checker.claims import Candidate, Trust, function_of
 from lsreport.checker.entries import Entry
 from lsreport.checker.matching import match_columns
+from lsreport.checker.normal_matrix import claim_normal_matrix
 from lsreport.checker.pages import Run
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.scores import is_result
 from lsreport.checker.texts import Texts
+from lsreport.loader.vocabulary import label_meanings
 
 _MOST_LOOSE_NUMBERS = 2000
 _SHORT_TABLE, _MOST_PROBES = 40, 12
@@ -37,6 +40,8 @@ def gather(sheet: Recognition) -> None:
     sheet.candidates.sort(key=lambda candidate: not (candidate.claims or candidate.label))
     del sheet.candidates[_MOST_LOOSE_NUMBERS:]
     sheet.places.claim(sheet.candidates, list(sheet.columns))
+    claim_variances(sheet)
+    claim_normal_matrix(sheet)
     for page in sheet.pages.values():
         sheet.candidates = Texts(sheet.labels, sheet.judge.truth, page).with_answers(sheet.candidates)
     # Among several equations, any may be a trial or a theory. A lone one is likely their answer.
@@ -64,12 +69,20 @@ def is_a_column(sheet: Recognition, run: Run) -> bool:
         return False
     if not run.claims and run.address(run.positions[0] - 1) in run.page.entries and not run.counts:
         return False
+    if run.across and _is_of_coefficients(run):
+        return False
     later = run.filled[5:_SHORT_TABLE]
     sample = [*run.filled[1:5], *(one for one in later if run.address(run.positions[one[0]], -1) in run.page.texts)]
     probes = [Candidate(run.page, entry) for _, entry in sample[:_MOST_PROBES]]
     for probe in probes:
         sheet.labels.read(probe)
     return sum(any(probe.claims.values()) or bool(function_of(probe.entry)) for probe in probes) < min(2, len(probes))
+
+
+def _is_of_coefficients(run: Run) -> bool:
+    """Whether it is the intercept's row of a program's output, or the next. These may be as long as the data."""
+    names = (run.page.texts.get(run.address(run.positions[0] - 1, step), "") for step in (0, -1))
+    return any(label_meanings(name) == ("intercept",) for name in names)
 
 
 def call_up_reserve(sheet: Recognition) -> bool:

@@ -26,6 +26,8 @@ _ALSO = {
     "d_y": ("sum_y2_dev", "variance_y"),
     "sse": ("sum_fitted2_dev",),  # the R of SSR may be "regression"
     "t": ("critical_value",),
+    "correction_x2": ("mean_x2",),
+    "correction_y2": ("mean_y2",),
     "n": ("intercept",),  # y = mx + n
 }
 _COUNTED_FROM_ONE = {

@@ -12,6 +12,7 @@ from lsreport.calculator.method import Method
 from lsreport.calculator.solution import Solution
 from lsreport.checker import set_data
 from lsreport.checker.blame import blame_column
+from lsreport.checker.coding import Coding, find_coding
 from lsreport.checker.companions import notation_of
 from lsreport.checker.datasets import Dataset
 from lsreport.checker.entries import CORRECT, REVIEW, ROUNDED, Entry
@@ -22,7 +23,7 @@ from lsreport.checker.marks import Mark, Marking, Rules
 from lsreport.checker.messages import Tutor, held
 from lsreport.checker.odd_readings import odd_readings
 from lsreport.checker.pages import Page
-from lsreport.checker.quantities import true_values
+from lsreport.checker.quantities import graph_for, true_values, values_in
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.survey import Survey
 from lsreport.checker.written import Written
@@ -65,7 +66,9 @@ class Marker:
         return self._mark(None, fit_line(data, method))[0]
 
     def _mark(self, dataset: Dataset | None, solution: Solution) -> tuple[Marking, Recognition]:
-        judge = Judge(true_values(solution), self.rules.figures)
+        coding = self._coding(dataset, solution) if dataset else None
+        truth = values_in(graph_for(solution, coding), solution) if coding else true_values(solution)
+        judge = Judge(truth, self.rules.figures)
         sheet = self._with_its_data(judge, Labels(judge.graph, solution), dataset)
         recognise(sheet)
         letters = {sheet.known[entry]: label for entry, label in reversed(sheet.labelled.items())}
@@ -86,6 +89,12 @@ class Marker:
             source=_source(dataset) if dataset else {},
         )
         return marking, sheet
+
+    def _coding(self, dataset: Dataset, solution: Solution) -> Coding | None:
+        table, method = dataset.table, solution.method
+        if dataset.parts or table.sigma or method.through_origin or method.transform_x or method.transform_y:
+            return None
+        return find_coding(self.survey.run_of(table, table.x), self.survey.run_of(table, table.y))
 
     def _with_its_data(self, judge: Judge, labels: Labels, dataset: Dataset | None) -> Recognition:
         survey, table = self.survey, dataset.table if dataset else None

@@ -134,7 +134,9 @@ class Marking:
                 blank = Mark(
                     id, BLANK, quantity.title, expected=expected, message=NOT_FOUND, symbol=quantity.symbol_text
                 )
-                later = (place for place, mark in enumerate(marks) if graph[mark.quantity].order > quantity.order)
+                # The working on coded values is in no method's own graph, and comes first.
+                orders = (graph[mark.quantity].order if mark.quantity in graph else 0 for mark in marks)
+                later = (place for place, order in enumerate(orders) if order > quantity.order)
                 marks.insert(next(later, len(marks)), blank)
         return replace(self, marks=tuple(marks), rules=replace(self.rules, ask=ask))
 

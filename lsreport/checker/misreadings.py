@@ -63,7 +63,7 @@ def _missing_root(node: Expr) -> Iterator[Expr]:
     match node:
         case Call("sqrt", (of,)):
             yield of
-        case Ref("sd_x" | "sd_y" | "scatter" | "r"):
+        case Ref("sd_x" | "sd_y" | "scatter" | "slope_error" | "r"):
             yield node**2
 
 
@@ -81,6 +81,16 @@ def _one_tailed(node: Expr) -> Iterator[Expr]:
             yield node / 2
         case Call("t_critical" | "normal_critical" as function, (level, *rest)):
             yield Call(function, (2 * level - 1, *rest))
+
+
+def _normal_for_t(node: Expr) -> Iterator[Expr]:
+    if node == Ref("critical_value"):
+        yield Call("normal_critical", (Ref("confidence"),))
+
+
+def _mean_for_fitted(node: Expr) -> Iterator[Expr]:
+    if node == Ref("fitted"):
+        yield Ref("mean_y")
 
 
 def _raw_for_centred(node: Expr) -> Iterator[Expr]:
@@ -140,6 +150,8 @@ def _not_squared(node: Expr) -> Iterator[Expr]:
     match node:
         case Binary("^", base, Const(2)):
             yield from (base, 2 * base)
+        case Ref("r_squared"):
+            yield Ref("r")
 
 
 def _wrong_logarithm(node: Expr) -> Iterator[Expr]:
@@ -172,6 +184,8 @@ _CHANGES = {
     "missing-root": _missing_root,
     "sample-sd": _sample_sd,
     "one-tailed": _one_tailed,
+    "normal-for-t": _normal_for_t,
+    "mean-for-fitted": _mean_for_fitted,
     "wrong-logarithm": _wrong_logarithm,
     "sign": _sign,
     "missing-brackets": _missing_brackets,

@@ -9,10 +9,12 @@ from lsreport.checker.claims import Candidate, Trust, function_of
 from lsreport.checker.judge import Judge
 from lsreport.checker.labels import Labels
 from lsreport.checker.pages import Run
+from lsreport.loader.vocabulary import reading
 from lsreport.xlsx.formulas import Area
 
 _TOTALS = {"residual2": "sse", "wresidual2": "chi_squared"}
 _ADDING = re.compile(r"(?:SUM\(|AVERAGE\(|[$A-Z]{1,4}\$?\d+|[\d+/:,) ])*+")
+_ONE_SUM = re.compile(r"[Σ∑][^Σ∑/]+")
 # Where the label says one, the other's function is a mistake.
 _MIXED_UP = {"r": "r_squared", "r_squared": "r", "slope": "intercept", "intercept": "slope"}
 _MARGIN_OFFSETS, _LABEL_REACH = (1, 2, 3, 4), 30
@@ -42,9 +44,18 @@ class Places:
                     if quantity in self.graph and not (kind and is_plain and margin != kind):
                         candidate.claim(quantity, Trust.SURE if margin == kind and is_plain else Trust.HINT)
                         candidate.under_column = candidate.under_column or margin == kind
+        headed = {reading(text).symbols: self.columns[run] for run in runs for text in run.headers[:1]}
         for candidate in candidates if runs else ():
+            self._claim_by_header(candidate, headed)
             if function := function_of(candidate.entry):
                 self._claim_by_function(candidate, function)
+
+    def _claim_by_header(self, candidate: Candidate, headed: Mapping[str, str]) -> None:
+        """ "ΣCA" is the sum of the column headed "C × A", whatever those letters may mean elsewhere."""
+        said = reading(candidate.label)
+        total = self._total_of(headed.get(said.symbols, "")) if said.ideas == {"sum"} and said.symbols else ""
+        if total in self.graph and total not in candidate.claims and _ONE_SUM.fullmatch(candidate.label):
+            candidate.claims = dict.fromkeys(candidate.claims, Trust.HINT) | {total: Trust.SURE}
 
     def _margin_kind(self, run: Run, position: int) -> str:
         """Whether that row is one of sums or of means, by its label or else by what its other cells are."""

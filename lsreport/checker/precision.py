@@ -1,10 +1,14 @@
 """How closely a number must agree with the value that it stands for."""
 
 import math
+import re
 
 from lsreport.checker.entries import Column
 from lsreport.checker.quantities import COUNTS, Quantity, Values
 from lsreport.checker.written import usual_places
+
+# Programs approximate the t distribution, and some print more figures of it than they get right.
+_FROM_A_DISTRIBUTION, _APPROXIMATED = re.compile(r"(?:intercept_)?p|critical_value|\w+_(?:low|high|margin)"), 1e-5
 
 
 class Precision:
@@ -28,6 +32,8 @@ class Precision:
             floor = 1e-9 * max(map(abs, self.truth[axis])) * (1 if size else 30) if noisy else 0
             if quantity.id == "residual2":
                 floor += 2 * math.sqrt(size) * self.slack(self.graph["residual"])
+            if _FROM_A_DISTRIBUTION.fullmatch(quantity.id):
+                floor += _APPROXIMATED * size
             if quantity.kind == "total" and (terms := self.truth[quantity.ways[0].inputs[0]]):
                 floor += 1e-12 * (max(map(abs, terms)) if type(terms) is list else 0)
             self._slacks[quantity.id] = floor + 1e-11 * size * (quantity.is_column and quantity.kind != "data")

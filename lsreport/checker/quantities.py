@@ -11,6 +11,7 @@ from lsreport.calculator.solution import Solution
 from lsreport.calculator.steps import plan_for
 from lsreport.calculator.typesetting import plain
 from lsreport.checker.alternatives import Alternative, alternatives
+from lsreport.checker.coding import Coding, coded_routes
 from lsreport.checker.floats import Floats, Way, to_figures
 from lsreport.checker.remembered import for_the_same_solution
 from lsreport.errors import Refusal
@@ -94,19 +95,19 @@ class Graph(dict[str, Quantity]):
 _graphs: dict[object, Graph] = {}
 
 
-def graph_for(solution: Solution) -> Graph:
+def graph_for(solution: Solution, coding: Coding | None = None) -> Graph:
     """A whole class shares one graph: it depends on the data only through the formulas that they led to."""
     steps = solution.plan.steps
     particular = tuple(step.formula for id, step in steps.items() if "." in id or id.endswith(("_origin", "_shifted")))
-    key = solution.method, solution.data.sigma is not None, particular
+    key = solution.method, solution.data.sigma is not None, particular, coding
     if key not in _graphs:
         if len(_graphs) >= _MOST_GRAPHS:
             _graphs.clear()
-        _graphs[key] = _build(solution)
+        _graphs[key] = _build(solution, coding)
     return _graphs[key]
 
 
-def _build(solution: Solution) -> Graph:
+def _build(solution: Solution, coding: Coding | None) -> Graph:
     method = replace(solution.method, omit=frozenset())
     tables = ("sums",) if method.through_origin else ("sums", "deviations")
     shifted = any(id.endswith("_origin") for id in solution.plan.steps)
@@ -119,6 +120,8 @@ def _build(solution: Solution) -> Graph:
         _merge(quantities, plan)
     graph = Graph((quantity.id, quantity) for quantity in quantities)
     for alternative in alternatives([*graph], method, solution.data.sigma is not None):
+        _add(graph, quantities, alternative)
+    for alternative in coded_routes(coding) if coding else ():
         _add(graph, quantities, alternative)
     graph = Graph((quantity.id, quantity) for quantity in _reordered(quantities))
     for order, quantity in enumerate(graph.values()):
@@ -156,7 +159,7 @@ def _add(graph: Graph, quantities: list[Quantity], new: Alternative) -> None:
         return
     ways = [Way(route) for route in new.routes]
     symbol = Letter(new.symbol) if new.symbol else graph.symbolic(new.routes[0])
-    graph[new.id] = Quantity(new.id, new.kind, new.name, symbol, ways, False, new.marked_as, new.remark)
+    graph[new.id] = Quantity(new.id, new.kind, new.name, symbol, ways, new.standard, new.marked_as, new.remark)
     quantities.insert(max(quantities.index(graph[id]) for id in ways[0].inputs) + 1, graph[new.id])
 
 
@@ -191,7 +194,10 @@ class Values(dict[str, Floats]):
 @for_the_same_solution
 def true_values(solution: Solution) -> Values:
     """From the exact solution wherever it has the quantity."""
-    graph = graph_for(solution)
+    return values_in(graph_for(solution), solution)
+
+
+def values_in(graph: Graph, solution: Solution) -> Values:
     given: dict[str, Floats] = dict.fromkeys(solution.undefined)
     for id in solution.values:
         given[id] = solution.column(id).floats() if graph[id].is_column else float(solution.values[id])  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lsreport.checker.claims import Candidate, Trust
-from lsreport.checker.companions import is_an_error_of, is_standard_error_of, stands_as_an_error_of
+from lsreport.checker.companions import is_an_error_of, is_standard_error_of, says_error_of, stands_as_an_error_of
 from lsreport.checker.entries import CORRECT, WRONG, Entry, Finding
 from lsreport.checker.judge import Judge
 from lsreport.checker.labels import Labels
@@ -29,6 +29,7 @@ class Recognition:
         self.labelled: dict[Entry, str] = {}  # the single numbers among them, each with its label
         self.candidates: list[Candidate] = []
         self.guesses: dict[Candidate, Finding] = {}  # known by their value alone, so other evidence may overturn them
+        self.misnamed: dict[Candidate, Finding] = {}  # right as one quantity, with a label that also names another
         self.taken = 0
         self.reserve: list[Candidate] = []  # cells of unrecognised columns, which might be a list of results
         self.scalars = [one for one in self.graph.values() if not one.is_column and judge.truth[one.id] is not None]
@@ -50,7 +51,7 @@ class Recognition:
         self.places.claim(self.candidates, [run])
 
     def take(self, candidate: Candidate, finding: Finding) -> None:
-        if candidate in self.guesses:
+        if candidate in self.guesses or (candidate in self.misnamed and finding.verdict == WRONG):
             self._release(candidate)
         elif candidate.entry in self.known:
             return  # it only repeats another cell, and was taken along with that
@@ -60,6 +61,8 @@ class Recognition:
         self.taken += 1
         self.known[candidate.entry] = finding.quantity
         self.labelled[candidate.entry] = candidate.label
+        if any(trust and id != finding.quantity for id, trust in candidate.claims.items()) and not finding.origin:
+            self.misnamed[candidate] = finding
         for other in self.candidates if finding.quantity in ("slope", "intercept") else ():
             error = f"{finding.quantity}_error"
             if error in self.graph and not other.heard and (trust := stands_as_an_error_of(other, candidate)):
@@ -70,6 +73,8 @@ class Recognition:
             if is_an_error and error in self.graph and is_standard_error_of(other.label, candidate.label):
                 other.heard = other.heard and other.claims.get(error) == Trust.SURE
                 other.claims = dict.fromkeys(other.claims, Trust.HINT) | {error: Trust.SURE}
+            elif error in self.graph and not other.claims and says_error_of(other.label, candidate.label):
+                other.claim(error, Trust.LIKELY)
             elif other.claims.get(error) and is_an_error_of(other.label, candidate.label):
                 other.claims = dict.fromkeys(other.claims, Trust.HINT) | {error: other.claims[error]}
         for copy in self.copies.pop(candidate.entry, ()) if not is_result(finding.quantity) else ():
@@ -89,7 +94,8 @@ class Recognition:
             self.guesses[candidate] = finding
 
     def _release(self, candidate: Candidate) -> None:
-        self.judge.replay.retract(self.guesses.pop(candidate))
+        findings = self.guesses.pop(candidate, None), self.misnamed.pop(candidate, None)
+        self.judge.replay.retract(next(filter(None, findings)))
         del self.known[candidate.entry], self.labelled[candidate.entry]
         self.compared.discard(candidate)
         self.candidates.append(candidate)

@@ -86,7 +86,7 @@ def _goals(sheet: Recognition) -> dict[Entry, list[str]]:
 
 
 def _suspects(sheet: Recognition) -> list[Run | Candidate]:
-    """Whatever a formula that was not understood reads, if it is itself worked only from what was."""
+    """Whatever a formula that was not understood reads, if it is a column or is worked only from what was."""
     read = {
         cell
         for page in sheet.pages.values()
@@ -98,7 +98,8 @@ def _suspects(sheet: Recognition) -> list[Run | Candidate]:
     }
     firsts: dict[Run | Candidate, Entry] = {run: run.filled[0][1] for run in sheet.runs if _is_whole(run)}
     firsts.update((one, one.entry) for one in (*sheet.candidates, *sheet.guesses))
-    return [one for one, entry in firsts.items() if entry in read and sources(sheet, entry) is not None]
+    used = (one for one, entry in firsts.items() if entry in read)
+    return [one for one in used if isinstance(one, Run) or sources(sheet, one.entry) is not None]
 
 
 def _is_whole(run: Run) -> bool:

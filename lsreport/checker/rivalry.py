@@ -99,8 +99,8 @@ def may_replace(rival: Marking, first: Marking, table: Table, named_axes: int) -
     counts_rows = is_anchored and true_values(rival.solution)["x"] == list(range(1, len(rival.solution) + 1))
     if (mirrored and not is_overruled) or counts_rows or (same_sheet and len(rival.solution) != len(first.solution)):
         return has_slope(rival) and not (rival.has_mistake or rival.needs_review)
-    is_a_rough_draft = not same_sheet and merit(first) < 0 and is_worked_through(rival)
-    return has_slope(rival) or not has_slope(first, *ATTEMPTED) or is_a_rough_draft
+    is_in_doubt = is_held(first) or (not same_sheet and merit(first) < 0)  # as a rough draft is
+    return has_slope(rival) or not has_slope(first, *ATTEMPTED) or (is_in_doubt and is_worked_through(rival))
 
 
 def has_the_only_line(rival: Marking, first: Marking) -> bool:

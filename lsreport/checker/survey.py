@@ -128,6 +128,7 @@ class Survey:
     def other_readings(self, table: Table, sheet: Recognition) -> list[Selection]:
         """Other pairs of columns, or more or fewer rows, that the student may have fitted."""
         found = [*_named_in_formulas(table, sheet), *_by_slope(table, sheet), *_run_on(table, self.page(table.sheet))]
+        found += _summed_instead(table, sheet)
         return [one for one in dict.fromkeys(found) if (one.x, one.y) != (table.x.range, table.y.range)]
 
 
@@ -238,6 +239,17 @@ def _by_slope(table: Table, sheet: Recognition) -> Iterator[Selection]:
             ]:
                 found.append((max(figures), Selection(table.sheet, _range(x), _range(y))))
     return (selection for _, selection in sorted(found, key=lambda one: -one[0]))
+
+
+def _summed_instead(table: Table, sheet: Recognition) -> Iterator[Selection]:
+    """A column that is summed where X or Y is not. Their products may have been worked from the wrong one."""
+    ranges = {"x": table.x.range, "y": table.y.range}
+    unsummed = [axis for axis in ranges if sheet.found.keys().isdisjoint({f"sum_{axis}", f"mean_{axis}"})]
+    numbers = [one.entry.written for one in sheet.candidates]
+    for run in sheet.runs[:_MOST_COLUMNS] if len(unsummed) == 1 and "sum_xy" in sheet.found else ():
+        is_beside = run.page.name == table.sheet and run.positions == tuple(table.x.positions) and all(run.entries)
+        if is_beside and not run.counts and any(one.agreement(sum(run.values), 3) for one in numbers):
+            yield Selection(table.sheet, **ranges | {unsummed[0]: _range(run)})
 
 
 def _run_on(table: Table, page: Page) -> Iterator[Selection]:

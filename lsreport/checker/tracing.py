@@ -6,9 +6,10 @@ from itertools import chain
 from lsreport.checker.blame import blame
 from lsreport.checker.catalogue import SLIPS
 from lsreport.checker.claims import Candidate, Trust
-from lsreport.checker.entries import Finding
+from lsreport.checker.entries import WRONG, Finding
 from lsreport.checker.quantities import COUNTS, Quantity
 from lsreport.checker.recognition import Recognition
+from lsreport.checker.scores import is_result
 
 _JUST_BEFORE, _IN_THE_LIST = 3, 12
 _HAND_WORKING = {"xy", "xy_dev", "wxy", "sum_xy", "sum_xy_dev", "sum_wxy", "mean_xy", "covariance", "sample_covariance"}
@@ -24,6 +25,8 @@ def faulty_step(sheet: Recognition, candidate: Candidate, quantity: Quantity) ->
     page, entry = candidate.page, candidate.entry
     if original := _rounded_from(sheet, candidate):
         return original, blame(sheet.judge.replay, quantity, original.entry)
+    if misnamed := _misnamed_step(sheet, candidate, quantity):
+        return misnamed
     loose = [one for one in sheet.candidates if one.page is page and one is not candidate and not one.in_text]
     if entry.formula:
         read = {one.area.first for one in page.references(entry) if one.sheet == page.name and one.area.size == 1}
@@ -33,6 +36,17 @@ def faulty_step(sheet: Recognition, candidate: Candidate, quantity: Quantity) ->
     steps = [one for one in loose if _stands_just_before(one, candidate)]
     found = (_as_an_input(sheet, candidate, quantity, step, set(sheet.found)) for step in steps)
     return next(filter(None, found), None)
+
+
+def _misnamed_step(sheet: Recognition, candidate: Candidate, quantity: Quantity) -> tuple[Candidate, Finding] | None:
+    """An "Sxx" may be Σx². It is a mistake where it is then used as Σ(x − x̄)², beside an Sxy that is centred."""
+    steps = (one for one in sheet.misnamed if candidate.reads(one) or not candidate.entry.formula)
+    for step in (one for one in steps if not is_result(own := sheet.misnamed[one].quantity) and "sample" not in own):
+        found = _as_an_input(sheet, candidate, quantity, step, sheet.graph)
+        meant = found[1].quantity if found and found[1].verdict == WRONG else ""
+        if step.claims.get(meant) and meant not in sheet.found and candidate.entry.written.figures > 2:
+            return found
+    return None
 
 
 def _rounded_from(sheet: Recognition, candidate: Candidate) -> Candidate | None:
@@ -65,7 +79,7 @@ def _as_an_input(
         missing = [id for id in values if id not in inputs and id not in COUNTS]
         for own in (sheet.graph[id] for id in values if not sheet.graph[id].is_column and id not in COUNTS):
             is_named = own.id.removeprefix("sample_") in named
-            is_free = not step.is_suspect or (Trust.SURE not in step.claims.values() and written.figures > 4)
+            is_free = not step.is_suspect or (Trust.SURE not in step.claims.values() and written.figures > 3)
             is_open = is_named or (own.id in missing and own.id not in sheet.found and is_free)
             # The less that says what the step is, the more figures must agree.
             least = 1 if is_named else 3 if len(missing) == 1 else 4

@@ -28,7 +28,10 @@ _SUSPECTS = {
     **dict.fromkeys(LINE, TELLTALES | {"sign", "two-point-slope", "swapped-x-y", "wrong-sum"}),
     "slope_error": TELLTALES | {"missing-root", "sample-sd"},
     "r": TELLTALES | {"sign"},
+    "slope_margin": frozenset[str](),
+    **dict.fromkeys(("slope_low", "slope_high"), frozenset({"missing-factor", "mistyped-input"})),
 }
+_BESIDE = {"slope_margin": "critical_value", "slope_low": "slope_high", "slope_high": "slope_low"}
 _AFTER = {"slope_error": "scatter", "intercept_error": "slope_error"}  # after the line itself, anything may come
 _BY_CHANCE = 2  # of a number's figures, how many some known mistake is bound to give
 
@@ -52,6 +55,10 @@ class UnlabelledNumbers:
                     id in self.graph
                     and (id == "scatter" or not self.sheet.is_settled(id))
                     and (candidate, id) not in self._tried
+                    and (
+                        id not in _BESIDE
+                        or _BESIDE[id] in map(self.sheet.known.get, self.sheet.neighbours(candidate, 1))
+                    )
                 ):
                     yield candidate, self.graph[id]
 
@@ -216,8 +223,10 @@ class UnlabelledNumbers:
             return bool(finding.diagnoses) or bool(
                 may_be_it and (is_near or (followers >= PLENTY and quantity.id in LINE and not candidate.label))
             )
+        if quantity.id in _BESIDE and written.figures > 3 and finding.mistakes & _SUSPECTS[quantity.id]:
+            return True
         is_free = written.figures > 1 and (finding.mistakes or candidate not in self.sheet.guesses)
-        is_explained = is_free or finding.mistakes - set(SLIPS)
+        is_explained = (is_free and candidate.is_bare) or finding.mistakes - set(SLIPS)
         if is_explained and self._is_the_missing_half(candidate, quantity):
             return True
         return followers + self._explained_figures(candidate, finding, followers) >= ENOUGH

@@ -162,17 +162,25 @@ class _Scales:
         return pairs
 
     def _with_readings_for_deviations(self, pairs: list[Pair]) -> list[Pair]:
-        """Deviations have the readings' slope and lose their intercept. All that points at them is for the readings."""
+        """Deviations and coded values are a way to the readings' line. All that points at them is for the readings."""
         kept = []
         for pair in pairs:
-            of_x, of_y = self.roles[pair.x.line], self.roles[pair.y.line]
-            xs, ys = of_x.deviation_of, of_y.deviation_of
-            readings = [one for one in pairs if one.x.line in xs - ys and one.y.line in ys - xs]
-            if readings and (of_x.is_centred or of_y.is_centred):
+            xs, ys = self._readings_behind(pair.x, pair.y), self._readings_behind(pair.y, pair.x)
+            xs, ys = xs - ys or {pair.x.line}, ys - xs or {pair.y.line}
+            if readings := [one for one in pairs if one.x.line in xs and one.y.line in ys and one is not pair]:
                 max(readings, key=lambda one: one.score).clues |= pair.clues
             else:
                 kept.append(pair)
         return kept
+
+    def _readings_behind(self, column: Column, partner: Column) -> set[int]:
+        """By itself, a shifted column may well be meant: years since 2000, or absorbance less the blank's."""
+        role, other = self.roles[column.line], self.roles[partner.line]
+        are_centred = (role.is_centred or other.is_centred) and role.deviation_of and other.deviation_of
+        if are_centred or (role.code_of and other.code_of):
+            return role.deviation_of | role.code_of
+        is_spelled_out = role.is_centred and re.search(r"\w ?[-−–] ?[^\W\d]", column.header.name)  # t − t̄
+        return {line for line in role.deviation_of if is_spelled_out and self.roles[line].kind in ("", "code")}
 
     def _belong_together(self, x: Column, y: Column, sizes: dict[int, int]) -> bool:
         """Of columns that stand apart: each may be all that there is of its table, or the only X and the only Y."""

@@ -10,6 +10,7 @@ from lsreport.loader import rough
 from lsreport.loader.blocks import Block, Column
 from lsreport.loader.lanes import DATE
 from lsreport.loader.row_labels import PREDICTING
+from lsreport.loader.step_deviations import code_between
 from lsreport.loader.vocabulary import label_meanings, reading
 from lsreport.xlsx.formulas import functions
 
@@ -34,6 +35,7 @@ class Role:
     square_of: set[int] = field(default_factory=set)
     deviation_of: set[int] = field(default_factory=set)
     is_centred: bool = False  # whether it is a deviation from the mean, as against from any other value
+    code_of: set[int] = field(default_factory=set)  # those that it is a step deviation of, as (x − 35)/5 is
     made_from: set[int] = field(default_factory=set)  # all that it is a function of
     line_of: set[int] = field(default_factory=set)  # those that it is an exact straight line of
     combines: bool = False  # whether it takes two of them at once
@@ -44,14 +46,16 @@ def find_roles(block: Block, rows: list[int]) -> dict[int, Role]:
     return _Casting(block, rows).cast()
 
 
-def _holds(values: Values, rule: Callable[..., float], *inputs: Values, slack: float = 0) -> bool:
+def _holds(values: Values, rule: Callable[..., float], *inputs: Values, is_by_hand: bool = False) -> bool:
     """Whether the rule gives most of the values. A student's column has slips, and 0 and 1 prove nothing."""
     right: set[tuple[float | None, ...]] = set()
     wrong = 0
     for value, *given in zip(values, *inputs, strict=True):
         if value is not None and None not in given:
             true, has_decimals = rule(*given), bool(value % 1)
-            if rough.shows(value, true, 3 - has_decimals) or (has_decimals and abs(value - true) < slack * abs(true)):
+            is_near = is_by_hand and has_decimals and abs(value - true) < _ROUNDED_FACTORS * abs(true)
+            is_short = is_by_hand and rough.figures(value) > 1 and rough.is_shortened(value, true)
+            if is_near or is_short or rough.shows(value, true, 3 - has_decimals):
                 right.update([] if value in (0, 1) else [tuple(given)])
             elif (wrong := wrong + 1) > len(values) // 3:
                 return False
@@ -96,7 +100,7 @@ class _Casting:
     def _compare_with_each(self, column: Column, others: list[int]) -> None:
         values, role = self.sample[column.line], self.roles[column.line]
         for other in others:
-            if _holds(values, lambda value: value * value, self.sample[other]):
+            if _holds(values, lambda value: value * value, self.sample[other], is_by_hand=True):
                 role.square_of.add(other)
                 role.made_from.add(other)
             pairs = [(x, y) for x, y in zip(self.sample[other], values, strict=True) if x is not None and y is not None]
@@ -114,13 +118,26 @@ class _Casting:
             is_shifted = max(shifts) - min(shifts) < max(min(1.01 * grain, spread / 200), 1e-9 * spread)
             if is_shifted and min(self.lanes.numbers(column.line, self.rows[:_MOST_SUMMED])) < 0:
                 role.deviation_of.add(other)
+            if min(ys) < 0 < max(ys) and self._is_less_its_mean(values, other):
+                role.deviation_of.add(other)
+                role.is_centred = True
             if len(pairs) > 3 and line.scatter < min(grain, 0.01) and self._holds_scores(column):
                 role.deviation_of.add(other)
             is_straight = len(pairs) > 3 and line.scatter < max(min(grain / 2, spread / 10_000), 1e-9 * spread)
+            code = None if column.header.unit else code_between(xs, ys)
+            if code and code.origin and (min(ys) < 0 or code.step != 1):
+                role.code_of.add(other)
             if other in role.deviation_of or is_straight:
                 role.made_from.add(other)
                 role.line_of.add(other)
-        role.is_centred = bool(role.deviation_of) and self._is_centred(column)
+        role.is_centred |= bool(role.deviation_of) and self._is_centred(column)
+
+    def _is_less_its_mean(self, values: Values, line: int) -> bool:
+        """Unless it is a column of residuals, whose own mean is nothing."""
+        readings = self.lanes.numbers(line, self.rows[:_MOST_SUMMED])
+        mean = _mean(*readings)
+        is_off_centre = abs(mean) > _ROUNDED_MEAN * max(map(abs, readings))
+        return is_off_centre and _holds(values, lambda value: value - mean, self.sample[line], is_by_hand=True)
 
     def _is_centred(self, column: Column) -> bool:
         values = self.lanes.numbers(column.line, self.rows)
@@ -151,9 +168,7 @@ class _Casting:
             inputs = [self.sample[line] for line in lines]
             # Of three columns bound by one rule, the last was worked out from the others.
             is_last = column.line > max(lines)
-            if (is_last or column.header.meaning == "xy") and _holds(
-                values, float.__mul__, *inputs, slack=_ROUNDED_FACTORS
-            ):
+            if (is_last or column.header.meaning == "xy") and _holds(values, float.__mul__, *inputs, is_by_hand=True):
                 role.product_of.append({*lines})
             elif not (is_last and any(_holds(values, rule, *inputs) for rule in _RULES)):
                 continue
@@ -208,6 +223,8 @@ class _Casting:
         role, header = self.roles[column.line], column.header
         if header.meaning in ("x", "y"):
             return ""
+        if "error" in reading(header.name).ideas and self._is_worked_on(column):
+            return "derived" if role.made_from else ""
         if header.meaning in ("fitted", "residual"):
             # Words alone can mislead: "Estimated cost" and "E" may well be data.
             values = [value for value in self.sample[column.line] if value] or [0]
@@ -235,6 +252,14 @@ class _Casting:
         if is_long and not role.deviation_of and self._sums_to_nothing(column):
             return "estimate"
         return "deviation" if role.deviation_of else "derived" if role.combines else ""
+
+    def _is_worked_on(self, column: Column) -> bool:
+        """An instrument's error may be the Y. Residuals sum to nothing, and have no deviations or products."""
+        roles = self.roles.values()
+        squared = {line for role in roles for line in role.square_of} - {column.line}
+        has_deviations = any(role.is_centred and column.line in role.deviation_of for role in roles)
+        has_products = any(column.line in one and one & squared for role in roles for one in role.product_of)
+        return (has_deviations or has_products) and not self._is_centred(column)
 
     def _is_a_reading(self, column: Column) -> bool:
         """Though its header names a result: a hillside's slope, a hydraulic gradient, a staff's intercept."""

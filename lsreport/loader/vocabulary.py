@@ -44,17 +44,19 @@ _NUMBERS = _table({
     "slope intercept": "a m", "intercept slope": "b", "slope": "b1 a1 beta1 k byx",
     "intercept": "b0 a0 beta0 bo ao c",
     "sum_x2_dev sum_x2": "sxx ssxx ssx", "sum_y2_dev sum_y2": "syy ssyy ssy", "sum_xy_dev sum_xy": "sxy ssxy spxy sp",
+    "sum_x2_dev": "qxx lxx sqdx ss(x) devianzax", "sum_y2_dev": "qyy lyy sqdy ss(y) devianzay",
+    "sum_xy_dev": "qxy lxy spdxy sp(xy) codevianza", "other residual_variance": "mse msres mserror",
     "sd_x sum_x": "sx", "sd_y sum_y scatter": "sy", "sd_x": "σx", "sd_y scatter": "σy",
     "sse": "sse rss ssres sce sqe sqr jkg", "sse other": "ssr", "scatter": "σ s se syx sy/x s(y/x) sy,x sr σe see",
     "slope_error intercept_error": "σa sa δa da ua sea σm sm δm dm um se(a) se(m) u(a) u(m) s(a) σ(a) σ(m)",
     "intercept_error slope_error": "σb sb δb db ub seb se(b) u(b) s(b) σ(b)",
-    "slope_error": "sb1 σb1 seb1 se(b1) σ(b1) σk δk sk",
+    "slope_error": "sb1 σb1 seb1 se(b1) σ(b1) se(b2) σk δk sk",
     "intercept_error": "sb0 σb0 seb0 se(b0) σ(b0) σc σ(c) δc sc", "degrees_of_freedom": "ν",
     "r": "r rxy ryx r(x,y) ρ multipler rmultiple rmultiplo", "r_squared": "r2 r2xy rxy2",
     "t": "t tstat tstatistic teststatistict tcalc thitung tobs tobt tobtained",
     "p": "p p- -p pvalue", "chi_squared": "χ2 chi2 chi-2",
     "reduced_chi_squared": "reducedχ2 reducedchi2 χ2/ν χ2/dof chi2/dof χ2/df chi2/df χ2/ndf chi2/ndf",
-    "other": "f min max var cov ttabel tcrit bxy", "other covariance": "cov(x,y) covxy",
+    "other f": "f f0 fcal fcalc fstat fhitung fфaкт fнaбл", "other": "min max var cov ttabel tcrit bxy", "other covariance": "cov(x,y) covxy",
     "other variance_x": "varx var(x) v(x)",
 })  # fmt: skip
 # Anywhere else they are unknown words: a "slope through the origin" is of another line.
@@ -74,6 +76,10 @@ _THE_LINE = {
     "прямой",
 }
 TRANSFORM_SIGNS = {"ln": "ln", "log10": "log ?10|log₁₀|log|lg", "sqrt": "√|sqrt", "inverse": "1 ?/"}
+_OF_SUMS = _table({
+    "sum_x_sum_y": "sumxsumy sumysumx", "n_sum_xy": "nsumxy", "n_sum_x2": "nsumx2", "n_sum_y2": "nsumy2",
+    "sum_x_sum_x": "sumx2", "sum_y_sum_y": "sumy2", "correction_x2": "sumx2/n", "correction_y2": "sumy2/n",
+})  # fmt: skip
 _SUM_OF = {"residual2": "sse", "wresidual2": "chi_squared"}
 # The ideas that can be spelled in symbols.
 _AS_SYMBOL = {"square": "2", "mean": "~", "fitted": "^", "forecast": "^", "residual": "e", "error": "e", "product": ""}
@@ -282,7 +288,9 @@ def _marked(text: str) -> Meanings:
 @lru_cache(maxsize=4096)
 def label_meanings(text: str, x: str = "", y: str = "") -> Meanings:
     """What a single number with this label may be. A bare "sum" or "mean" is of the column that it lines up with."""
-    if re.match(r"(?i)[trz](?: ?[*∗]|[\W_\d][^=]*(?:%|α|alpha|0[.,]\d|\.0\d|n ?[-−] ?2))", text.partition("=")[0]):
+    if re.match(
+        r"(?i)[trz](?: ?[*∗]|\.0\d|[\W_\d][^=]*(?:%|α|alpha|0[.,]\d|\.0\d|n ?[-−] ?2))", text.partition("=")[0]
+    ):
         return ("other",)  # a critical value: "t*", "t (95%)"
     text = re.sub(r"^[<⟨]([^<>⟨⟩]+)[>⟩](?= *(?:[=:]|$))", r"mean \1", text)  # as physicists write it
     answers = [ids for piece in _pieces(text, x, y) if (ids := _label(piece))]
@@ -368,7 +376,7 @@ def _sum(text: str, found: Reading) -> Meanings:
     if found.ideas == {"sum"} and not found.symbols.strip("(),/"):
         return ("sum",)  # said twice: "Total (Σ)"
     if len(re.findall(r"\bsum", folded)) > 1 or re.search(r"\( *sum|^n *\*? *sum|/", folded):
-        return ("other",)  # (Σx)², ΣxΣy, nΣxy
+        return ("other", *_OF_SUMS.get(re.sub(r"[\s*()]|(?<=[xy])_?i", "", folded), ()))
     if columns := _COLUMNS.get(found.symbols) or (found.ideas - {"sum"} and _header_by_words(found)):
         ids = tuple(_SUM_OF.get(id, f"sum_{id}") for id in columns if id not in ("other", "index", "sigma"))
         return ids or ("other",)
