@@ -132,7 +132,8 @@ class _Case:
 
     def of_formula(self) -> Iterator[Diagnosis]:
         value = self.written.value
-        if self.written.places is not None and any(math.isclose(value, one, rel_tol=_NO_CHANGE) for one in self.right):
+        near = _NO_CHANGE * (10 if self.quantity.id == "r" else 1)  # near 1, many wrong formulas come to the same
+        if self.written.places is not None and any(math.isclose(value, one, rel_tol=near) for one in self.right):
             return iter(())  # on these data it is no different from the right formula
         found = {
             mistake
@@ -210,11 +211,13 @@ class _Case:
         if self.row is not None:
             yield from self._wrong_row(self.row)
         for id, terms in filter(None, map(self._summed, (0, 1))):
-            total = math.fsum(terms)
+            total, shown_terms = math.fsum(terms), self.replay.readings(id)[0].value
             if (texts := self._text_rows(id)) and self._gives(total - math.fsum(terms[row] for row in texts)):
                 cells = ", ".join(list(texts.values())[:5])
                 yield Diagnosis("number-as-text", f"It leaves out {cells}. {named('number-as-text').advice}")
             for row in sorted(range(len(terms)), key=lambda row: 0 < row < len(terms) - 1)[:_MOST_ROWS]:
+                if not shown_terms[row]:
+                    continue  # it is written as 0, whatever their calculator held
                 if self._gives(total - terms[row]):
                     yield named("row-left-out", f", which leaves out {self._cell(id, row)} ({shown(terms[row])}).")
                 elif self._gives(total + terms[row]):

@@ -11,6 +11,7 @@ from lsreport.checker.companions import are_partners
 from lsreport.checker.consequences import ENOUGH, consequences
 from lsreport.checker.conviction import Conviction
 from lsreport.checker.entries import CORRECT, REVIEW, Entry
+from lsreport.checker.other_errors import is_another_error
 from lsreport.checker.other_meanings import (
     MIX_UPS,
     has_its_partner,
@@ -38,6 +39,7 @@ _COMPARISONS = {
     "row-left-out",
     "too-few-figures",
 }
+_FAR_BEYOND_ONE = 1.4
 # Or a step on the way to it, such as its numerator.
 _PART_WAY = {"missing-factor", "missing-term"}
 
@@ -87,7 +89,10 @@ class DoubtfulNumbers:
             is_needed = not (id in self.found and (candidate.in_text or is_the_other_letter))
             is_needed = is_needed and not (id in LINE and self._is_nearer_the_other(candidate, id))
             finding = is_needed and self.judge.follows_loosely(self.graph[id], candidate.entry, is_claimed)
-            if finding and (finding.verdict != REVIEW or id == likeliest.id):
+            is_held = finding and finding.verdict == REVIEW
+            if finding and (
+                not is_held or (id == likeliest.id and not is_another_error(self.sheet, candidate, finding))
+            ):
                 self.sheet.take(candidate, finding)
                 return
         others = [self.graph[id] for id, trust in candidate.claims.items() if trust and id not in self.found]
@@ -157,6 +162,8 @@ class DoubtfulNumbers:
             return True
         if is_a_physical_r(self.sheet, candidate, quantity):
             return False
+        if quantity.id == "r" and reads is not None and self._is_an_impossible_r(candidate, mistakes):
+            return True
         # A right one may stand beside it under another name, as the residuals' deviation or a "multiple R" does.
         is_open = quantity.id not in self.found or (quantity.id in ("scatter", "r") and bool(mistakes - set(SLIPS)))
         is_open = is_open or (quantity.kind == "total" and bool(reads))
@@ -271,6 +278,13 @@ class DoubtfulNumbers:
         if quantity.id == "scatter" and "sse" in self.found and written.figures > 2 and not candidate.in_text:
             is_explained = is_explained or self._is_near(candidate, quantity)
         return is_explained or (written.figures > 2 and abs(written.value - true) <= 0.1 * abs(true))
+
+    def _is_an_impossible_r(self, candidate: Candidate, mistakes: set[str]) -> bool:
+        """A little beyond ±1, or with its point slipped, just after the line."""
+        value, beside = candidate.entry.written.value, map(self.sheet.known.get, self.sheet.neighbours(candidate, 1))
+        is_like_r = 1 < value / (self.truth["r"] or math.inf) < _FAR_BEYOND_ONE or "decimal-point" in mistakes
+        is_bare = candidate.label.rstrip(" =:") == "r" and not (candidate.unit or candidate.in_text)
+        return is_bare and abs(value) > 1 and is_like_r and "r" not in self.found and any(id in LINE for id in beside)
 
     def _is_a_correlation(self, candidate: Candidate) -> bool:
         """An "r" may also be a radius or a resistance, but that has a unit, or is worked from the line."""

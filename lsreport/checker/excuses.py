@@ -63,6 +63,8 @@ def weighed(replay: Replay, excused: Finding, excuse: Excuse) -> Finding | None:
         # Rounding often comes as near as another divisor or a lost term of a sum does, but seldom as near as these.
         if (is_telling or share > _VERY_LARGE) and _UNLIKE_ROUNDING.intersection(of_method):
             return None
+        if quantity.id == "scatter" and "sse" in replay.found and is_telling and of_method and share > _LARGE:
+            return None  # nothing cancels in that one step
         has_working = any(replay.graph[id].kind in ("column", "total") for id in replay.found)
         if not has_working and share > (_LARGE if mistakes else _VERY_LARGE):
             return None if mistakes or share > _WILD else held

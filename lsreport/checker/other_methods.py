@@ -41,8 +41,8 @@ def hold_other_method(sheet: Recognition) -> bool:
 
 
 def _through_origin(sheet: Recognition, numbers: list[Candidate]) -> tuple[str, Candidate, Candidate | None] | None:
-    """With an intercept worked out beside it, Σxy/Σx² is a mistake instead."""
-    if "d_x" not in sheet.graph:
+    """With an intercept or a Dx worked out beside it, Σxy/Σx² is a mistake instead."""
+    if "d_x" not in sheet.graph or "d_x" in sheet.found:
         return None
     readings, truth = sheet.judge.replay.readings, sheet.judge.truth
     slopes = [xy.value / x2.value for xy in readings("sum_xy") for x2 in readings("sum_x2") if x2.value]
@@ -73,6 +73,8 @@ def _weighted(sheet: Recognition, numbers: list[Candidate]) -> tuple[str, Candid
         slope = _holding(numbers, line.slope) if abs(line.slope - true) > _ROUNDED_WEIGHTS * abs(true) else None
         if slope and not slope.entry.written.agreement(true, 2):
             intercept = _holding([one for one in numbers if one is not slope], line.intercept)
+            if slope.entry.written.figures < 4 and sheet.judge.follows_loosely(sheet.graph["slope"], slope.entry):
+                continue
             if intercept or (slope.entry.written.figures >= _FIGURES_ALONE and "slope" in slope.claims):
                 return "weighted", slope, intercept
     return None
@@ -97,7 +99,11 @@ def _weighted_lines(sheet: Recognition) -> Iterator[_Line]:
 
 
 def _may_weigh(sheet: Recognition, run: Run) -> bool:
-    working = (sheet.graph[id] for id in ("xy", "x2", "y2", "fitted", "residual2"))
+    working = (
+        sheet.graph[id]
+        for id in ("xy", "x2", "y2", "ax", "fitted", "residual2", "x2_dev", "y2_dev", "xy_dev")
+        if id in sheet.graph
+    )
     return not run.counts and not any(one.id in run.claims or resembles(sheet, run, one) for one in working)
 
 

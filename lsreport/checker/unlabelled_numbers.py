@@ -246,7 +246,8 @@ class UnlabelledNumbers:
         is_only_a_point = mistakes == {"decimal-point"} and not followers and quantity.kind != "total"
         by_chance = _BY_CHANCE * (1 + (mistakes == {"mistyped-input"})) + is_only_a_point
         place = self._comes_next(candidate, quantity) * (1 + bool(mistakes & {"missing-root", "missing-factor"}))
-        return candidate.entry.written.figures - by_chance + place
+        is_negative_r = quantity.id == "r" and "sign" in mistakes and candidate.entry.written.value < 0  # and not |r|
+        return candidate.entry.written.figures - by_chance + place + (is_placed and is_negative_r)
 
     def _comes_next(self, candidate: Candidate, quantity: Quantity) -> bool:
         """Whether it stands in the list just after the result that it is usually given after."""

@@ -56,7 +56,8 @@ _NUMBERS = _table({
     "t": "t tstat tstatistic teststatistict tcalc thitung tobs tobt tobtained",
     "p": "p p- -p pvalue", "chi_squared": "χ2 chi2 chi-2",
     "reduced_chi_squared": "reducedχ2 reducedchi2 χ2/ν χ2/dof chi2/dof χ2/df chi2/df χ2/ndf chi2/ndf",
-    "other f": "f f0 fcal fcalc fstat fhitung fфaкт fнaбл", "other": "min max var cov ttabel tcrit bxy", "other covariance": "cov(x,y) covxy",
+    "other f": "f f0 fcal fcalc fstat fhitung fфaкт fнaбл",
+    "other": "min max var cov ttabel tcrit bxy", "other covariance": "cov(x,y) covxy",
     "other variance_x": "varx var(x) v(x)",
 })  # fmt: skip
 # Anywhere else they are unknown words: a "slope through the origin" is of another line.
