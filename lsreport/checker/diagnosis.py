@@ -211,19 +211,26 @@ class _Case:
         if self.row is not None:
             yield from self._wrong_row(self.row)
         for id, terms in filter(None, map(self._summed, (0, 1))):
-            total, shown_terms = math.fsum(terms), self.replay.readings(id)[0].value
+            total, grain = math.fsum(terms), self._grain(id)
             if (texts := self._text_rows(id)) and self._gives(total - math.fsum(terms[row] for row in texts)):
                 cells = ", ".join(list(texts.values())[:5])
                 yield Diagnosis("number-as-text", f"It leaves out {cells}. {named('number-as-text').advice}")
             for row in sorted(range(len(terms)), key=lambda row: 0 < row < len(terms) - 1)[:_MOST_ROWS]:
-                if not shown_terms[row]:
-                    continue  # it is written as 0, whatever their calculator held
+                if abs(terms[row]) <= grain:
+                    continue  # the rounding of the others could add or lose as much
                 if self._gives(total - terms[row]):
                     yield named("row-left-out", f", which leaves out {self._cell(id, row)} ({shown(terms[row])}).")
                 elif self._gives(total + terms[row]):
                     yield named("row-counted-twice", f", which counts {self._cell(id, row)} twice.")
                 elif self._gives(total - 2 * terms[row]):
                     yield named("sign", f", which takes {self._cell(id, row)} with the wrong sign.")
+
+    def _grain(self, column: str) -> float:
+        """Half of the last place that the column's largest number was rounded to."""
+        cells = (one for findings in self.replay.found.get(column, ()) for one in findings if one and one.replayed)
+        rounded = [(abs(one.entry.written.value), one.entry.written.places) for one in cells if not one.origin]
+        places = max(((size, count) for size, count in rounded if count is not None), default=None)
+        return 0.5 * 10.0 ** -places[1] if places else 0
 
     def _wrong_row(self, row: int) -> Iterator[Diagnosis]:
         count = len(self.replay.truth["x"])

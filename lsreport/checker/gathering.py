@@ -29,7 +29,13 @@ def gather(sheet: Recognition) -> None:
                 or entry in sheet.unread
                 or page.is_counter(entry)
                 or _is_a_point_left_out(sheet, entry)
-                or (run and (run.claims or (len(run.entries) > _SHORT_TABLE and entry is not run.filled[0][1])))
+                or (
+                    run
+                    and (
+                        set(run.claims) - {"x", "y"}
+                        or (len(run.entries) > _SHORT_TABLE and entry is not run.filled[0][1])
+                    )
+                )
             ):
                 continue
             (sheet.reserve if run else sheet.candidates).append(Candidate(page, entry))

@@ -51,7 +51,7 @@ def _as_in_the_last(entry: Entry, last: Entry) -> str:
 def _by_value(run: Run, data_lines: tuple[int, int]) -> Iterator[tuple[int, str]]:
     """Typed values that are those of the column before, less one constant, in every row but one."""
     before = Run(run.page, run.across, run.line - 1, run.positions)
-    if before.line in data_lines or not all(before.entries):
+    if before.line in data_lines or not all(before.entries) or before.counts:
         return
     steps = [round(one - other, 9) for one, other in zip(run.values, before.values, strict=True)]
     yield from ((row, "is not corrected as the other readings are") for row in _odd_one_out(steps))

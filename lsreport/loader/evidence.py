@@ -12,10 +12,9 @@ from lsreport.loader.headers import read_header
 from lsreport.loader.lanes import EMPTY, WORD
 from lsreport.loader.pairs import FITTED_ROWS, FOR, MARGIN, Pair
 from lsreport.loader.pointers import Pointer, Pointers
-from lsreport.loader.roles import Role, find_roles
+from lsreport.loader.roles import COUNTERS, Role, find_roles
 from lsreport.loader.vocabulary import is_customary, label_meanings, reading
 
-_COUNTERS = ("index", "counter", "calendar", "code")
 _MOST_COLUMNS = 12
 
 
@@ -39,12 +38,15 @@ def weigh(block: Block, pointers: Pointers, named: Collection[int] = ()) -> list
     pairs = _Scales(block, roles, pointers, len(rows)).pairs(named)
     for pair in pairs:
         if pair.x.group != pair.y.group:
-            joined = {pair.x.group, pair.y.group}
-            for column in block.columns:
-                column.group = min(joined) if column.group in joined else column.group
+            _join(block, pair.x.group, pair.y.group)
     for pair in sorted(pairs, key=lambda pair: -pair.score):
         tables[pair.x.group].append(pair)
     return [tables[group] for group in sorted(tables) if not _lists_results(block, group)]
+
+
+def _join(block: Block, *groups: int) -> None:
+    for column in block.columns:
+        column.group = min(groups) if column.group in groups else column.group
 
 
 def split_period(pair: Pair) -> tuple[str, str] | None:
@@ -168,7 +170,9 @@ class _Scales:
             xs, ys = self._readings_behind(pair.x, pair.y), self._readings_behind(pair.y, pair.x)
             xs, ys = xs - ys or {pair.x.line}, ys - xs or {pair.y.line}
             if readings := [one for one in pairs if one.x.line in xs and one.y.line in ys and one is not pair]:
-                max(readings, key=lambda one: one.score).clues |= pair.clues
+                best = max(readings, key=lambda one: one.score)
+                best.clues |= pair.clues
+                _join(self.block, best.x.group, pair.x.group)
             else:
                 kept.append(pair)
         return kept
@@ -242,7 +246,7 @@ class _Scales:
     def _objections(self, x: Column, y: Column) -> list[str]:
         of_x, of_y = self.roles[x.line], self.roles[y.line]
         found = [of_x.kind, of_y.kind]
-        if of_y.kind in _COUNTERS and (
+        if of_y.kind in COUNTERS and (
             y.line < x.line
             or of_y.kind == "code"
             or y.header.meaning
@@ -264,7 +268,7 @@ class _Scales:
         """A counter and a column are no pair if the next column's readings are absent or unreadable."""
         lanes, line = self.block.lanes, max(x.line, y.line) + 1
         first = self.roles[min(x.line, y.line)].kind
-        if line in self.roles or first not in _COUNTERS or self.pointers.get((x.line, y.line)):
+        if line in self.roles or first not in COUNTERS or self.pointers.get((x.line, y.line)):
             return False
         header, kinds = (
             read_header(lanes, line, self.block.header_rows),

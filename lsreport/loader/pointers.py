@@ -15,6 +15,7 @@ _ARGUMENTS = dict.fromkeys(("SLOPE", "INTERCEPT", "LINEST", "TREND", "STEYX"), (
 _ARGUMENTS |= dict.fromkeys(("FORECAST", "FORECAST.LINEAR"), (2, 1))
 _EITHER_WAY = ("CORREL", "PEARSON", "RSQ", "SUMPRODUCT", "COVAR", "COVARIANCE.P", "COVARIANCE.S")
 _SMALL_SHEET = 2000
+_MANY_FIGURES = 4
 
 
 class Pointer(NamedTuple):
@@ -83,13 +84,15 @@ class Pointers:
         for true in (line.slope, line.intercept):
             index = bisect_left(self._numbers, true)
             near = self._numbers[max(index - 1, 0) : index + 1]
-            found.append(
-                max(
-                    (rough.figures(number) for number in near if rough.shows(number, true) and number not in in_table),
-                    default=0,
-                )
-            )
+            found.append(max((_figures_right(number, true) for number in near if number not in in_table), default=0))
         return all(found) and sum(found) >= 7
+
+
+def _figures_right(number: float, true: float) -> int:
+    """A long one may be out in its last places, if it was worked from rounded numbers."""
+    if rough.shows(number, true):
+        return rough.figures(number)
+    return _MANY_FIGURES if abs(number - true) < 10**-_MANY_FIGURES * abs(true) else 0
 
 
 def _calls(formula: str) -> Iterator[tuple[str, list[Reference | None]]]:

@@ -14,6 +14,7 @@ from lsreport.loader.step_deviations import code_between
 from lsreport.loader.vocabulary import label_meanings, reading
 from lsreport.xlsx.formulas import functions
 
+COUNTERS = ("index", "counter", "calendar", "code")
 _SAMPLED_ROWS, _MOST_COMPARED, _MOST_SUMMED = 12, 14, 2000
 _ROUNDED_FACTORS = 0.005  # how far off a product may look when its factors are shown rounded
 _ROUNDED_MEAN = 0.05  # how far a rounded mean may leave deviations from summing to nothing
@@ -67,8 +68,10 @@ def _mean(*values: float) -> float:
 
 
 def _names_a_result(column: Column) -> bool:
+    """In words: a letter, such as the c of a concentration, may stand for anything."""
     name = column.header.name
-    return len(name) > 3 and label_meanings(name) in (("slope",), ("intercept",), ("r_squared",))
+    is_worded = reading(name).ideas and len(name) > 3
+    return bool(is_worded) and label_meanings(name) in (("slope",), ("intercept",), ("r_squared",))
 
 
 class _Casting:
@@ -264,7 +267,8 @@ class _Casting:
     def _is_a_reading(self, column: Column) -> bool:
         """Though its header names a result: a hillside's slope, a hydraulic gradient, a staff's intercept."""
         values = self.sample[column.line]
-        is_typed = None not in values and len(set(values)) > 2 and not self.roles[column.line].made_from
+        sources = [line for line in self.roles[column.line].made_from if self.roles[line].kind not in COUNTERS]
+        is_typed = None not in values and len(set(values)) > 2 and not sources
         return is_typed and sum(map(_names_a_result, self.columns)) == 1
 
     def _sums_to_nothing(self, column: Column, weights: Column | None = None) -> bool:

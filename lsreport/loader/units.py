@@ -14,7 +14,7 @@ _OTHERS = """% ‰ ° º °C °F ºC ºF ℃ K Å Ohm ohms Ohms deg degrees rad 
     hours day days week weeks month months yr yrs year years in inch inches ft feet yd mi miles lb lbs oz mph rpm
     psi atm mmHg torr ppm ppb dB lux lx Kg cc AU a.u. au meters metres grams volts amps newtons units Nm gr Mpc pc $
     € £ ¥ ₽ ₹ kr kr. zł Kč USD EUR GBP SEK руб руб. р. м см мм км кг г мг с мс мин ч Н В мВ А мА Ом Па кПа Дж Вт Гц
-    л мл шт шт. detik menit jam"""
+    л мл мкг мкл моль ммоль нм мкм кН мкА кОм шт шт. detik menit jam"""
 _UNITS = _PREFIXED | set(_OTHERS.split())
 
 

@@ -28,8 +28,8 @@ WORDS = {
     "scatter": "scatter steyx rmse dispersi* streuung spridning* разброс",
     "residual": """residual* residu* resid res residuo* resíduo* résidu* rest sisa sisaan reszt* остат* невязк*
         залиш* 残差 잔차""",
-    "fitted": """fitted fit predict* pred estimat* estimad* estimé* est calc calculated calculad* calculé calculée calculés calculées
-        calcolat* berechnet* ajust* teóric*
+    "fitted": """fitted fit predict* pred estimat* estimad* estimé* est calc calculated calculad*
+        calculé calculée calculés calculées calcolat* berechnet* ajust* teóric*
         model modelo modell trend tendencia trendline previst* predich* prévu* prédit* geschätzt* skattad*
         skattat beräknad* anpassad* förutsagd* predikterad* förväntad prediksi estimasi taksiran topi duga
         dugaan hat расч* предсказ* теор* модел* тренд* выровн* регр 预测值 予測値""",

@@ -55,6 +55,8 @@ HONEST = {
     401668: "a guard figure in large whole numbers",
     403698: "a named result in line with the sums",
     409240: "a deviation that is near a critical value",
+    604530: "the residuals' deviation, which rounding would make the scatter",
+    626744: "an X that keeps pace with the counter, but for its last point",
     83990: "a slope that is near a deviation",
 }
 MISTAKEN = {
@@ -97,6 +99,15 @@ MISTAKEN = {
     402779: "a scatter without its root, after several asides",
     403673: "an error that is also a share of the slope, times t",
     408401: "a mean of Y, just after that of X",
+    600939: "an r a little beyond −1",
+    605085: "an r with its point slipped",
+    604389: "a negative r with no label",
+    611005: "Σxy/Σx² after a Dx",
+    610265: "beside a slope that some weighting would give",
+    607225: "a scatter by n, from a sum that is written",
+    609145: "beside a sum with terms that are written as 0",
+    604567: "beside an r that several wrong formulas come near",
+    625743: "beside a sum with one tiny term",
     50245: "a slipped point in a value with guard figures",
 }
 

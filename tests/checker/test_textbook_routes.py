@@ -171,3 +171,10 @@ def test_a_programs_row_of_coefficients_may_be_as_long_as_the_data(name):
     marking = checked(column("B", "X", x) | column("C", "Y", y), {"Output": output})
     assert (flagged(marking), marking.missing) == ({}, [])
     assert math.isclose(mark_at(marking, "E3").written, fit.pvalue, rel_tol=1e-6)
+
+
+def test_a_list_of_results_under_x_may_be_as_long_as_the_data():
+    numbers = [14.1, 1.21, 0.984, 7.261, -81.42, 63.8, 9, 2.4, 55]
+    assert not checked(
+        POINTS | column("E", None, list("אבגדהוזחט"), top=13) | column("F", "X", numbers, top=13)
+    ).missing

@@ -241,3 +241,26 @@ def test_deviations_are_not_the_data_even_under_x_and_y(headers, places, count):
 @pytest.mark.parametrize("seed", [1900639, 1904625])
 def test_where_a_chart_ends_does_not_settle_where_the_data_start(seed):
     assert outcome(random_case(seed)) == "asked"
+
+
+@pytest.mark.parametrize("header", ["C, мкг/мл", "c, szt./h", "Gradient"])
+def test_evenly_spaced_readings_under_a_results_letter_are_data(header):
+    standards = [4, 6, 8, 10, 12, 14]
+    assert points(table_in(xlsx(table(f"№|{header}|D", COUNT, standards, Y)))) == (standards, Y)
+
+
+def test_a_printed_line_that_is_out_in_its_last_figures_still_gives_the_order():
+    slope, intercept = statistics.linear_regression(X, Y)
+    results = [[], ["Intercept", round(intercept * (1 + 2e-6), 8)], ["Customers", round(slope, 8)]]
+    assert points(table_in(xlsx([*table("Sales|Customers", Y, X), *results]))) == (X, Y)
+
+
+def test_deviations_under_a_second_x_and_y_are_no_second_table():
+    dx, dy = ([value - statistics.mean(one) for value in one] for one in (X, Y))
+    rows = table("Yi|Xi|xi|yi|xiyi|ûi", Y, X, dx, dy, [u * v for u, v in zip(dx, dy, strict=True)], OTHER)
+    assert points(table_in(xlsx(rows))) == (X, Y)
+
+
+def test_an_instruments_error_may_be_y():
+    dx, dy = ([_two_figures(value - statistics.mean(one)) for value in one] for one in (X, Y))
+    assert points(table_in(xlsx(table("Sight (m)|Error (mm)|d - mean|e - mean", X, Y, dx, dy)))) == (X, Y)
