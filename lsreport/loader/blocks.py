@@ -41,6 +41,10 @@ class Block:
     def length(self) -> int:
         return sorted(column.run.stop for column in self.columns)[-2] - self.top
 
+    def join(self, *groups: int) -> None:
+        for column in self.columns:
+            column.group = min(groups) if column.group in groups else column.group
+
 
 class Found(NamedTuple):
     blocks: list[Block]

@@ -12,7 +12,9 @@ from lsreport.loader.headers import read_header
 from lsreport.loader.lanes import EMPTY, WORD
 from lsreport.loader.pairs import FITTED_ROWS, FOR, MARGIN, Pair
 from lsreport.loader.pointers import Pointer, Pointers
-from lsreport.loader.roles import COUNTERS, Role, find_roles
+from lsreport.loader.relations import Role
+from lsreport.loader.roles import COUNTERS, find_roles
+from lsreport.loader.stand_ins import with_readings_for_stand_ins
 from lsreport.loader.vocabulary import is_customary, label_meanings, reading
 
 _MOST_COLUMNS = 12
@@ -38,15 +40,10 @@ def weigh(block: Block, pointers: Pointers, named: Collection[int] = ()) -> list
     pairs = _Scales(block, roles, pointers, len(rows)).pairs(named)
     for pair in pairs:
         if pair.x.group != pair.y.group:
-            _join(block, pair.x.group, pair.y.group)
+            block.join(pair.x.group, pair.y.group)
     for pair in sorted(pairs, key=lambda pair: -pair.score):
         tables[pair.x.group].append(pair)
     return [tables[group] for group in sorted(tables) if not _lists_results(block, group)]
-
-
-def _join(block: Block, *groups: int) -> None:
-    for column in block.columns:
-        column.group = min(groups) if column.group in groups else column.group
 
 
 def split_period(pair: Pair) -> tuple[str, str] | None:
@@ -155,36 +152,13 @@ class _Scales:
                     (each for each in counters if self.roles[each.line].kind in ("counter", "calendar")), None
                 )
                 pairs.append(pair)
-        pairs = pairs if named else self._with_readings_for_deviations(pairs)
+        pairs = pairs if named else with_readings_for_stand_ins(pairs, self.roles)
         if self.block.length <= FITTED_ROWS and not any({"header x", "header y"} <= pair.clues for pair in pairs):
             ranked = sorted(pairs, key=lambda pair: -pair.score)
             for pair in ranked[:24]:
                 if ranked[0].score - pair.score < FOR["function"] + MARGIN:  # else it could not catch up
                     self._look_for_line(pair, pairs)
         return pairs
-
-    def _with_readings_for_deviations(self, pairs: list[Pair]) -> list[Pair]:
-        """Deviations and coded values are a way to the readings' line. All that points at them is for the readings."""
-        kept = []
-        for pair in pairs:
-            xs, ys = self._readings_behind(pair.x, pair.y), self._readings_behind(pair.y, pair.x)
-            xs, ys = xs - ys or {pair.x.line}, ys - xs or {pair.y.line}
-            if readings := [one for one in pairs if one.x.line in xs and one.y.line in ys and one is not pair]:
-                best = max(readings, key=lambda one: one.score)
-                best.clues |= pair.clues
-                _join(self.block, best.x.group, pair.x.group)
-            else:
-                kept.append(pair)
-        return kept
-
-    def _readings_behind(self, column: Column, partner: Column) -> set[int]:
-        """By itself, a shifted column may well be meant: years since 2000, or absorbance less the blank's."""
-        role, other = self.roles[column.line], self.roles[partner.line]
-        are_centred = (role.is_centred or other.is_centred) and role.deviation_of and other.deviation_of
-        if are_centred or (role.code_of and other.code_of):
-            return role.deviation_of | role.code_of
-        is_spelled_out = role.is_centred and re.search(r"\w ?[-−–] ?[^\W\d]", column.header.name)  # t − t̄
-        return {line for line in role.deviation_of if is_spelled_out and self.roles[line].kind in ("", "code")}
 
     def _belong_together(self, x: Column, y: Column, sizes: dict[int, int]) -> bool:
         """Of columns that stand apart: each may be all that there is of its table, or the only X and the only Y."""

@@ -203,7 +203,7 @@ class _Trimming:
         if not holds and is_named and index > 2 and (values.are_extremes(index) or values.are_statistics(index, index)):
             return "result"
         if not holds:
-            return "sum" if captioned and values.near_sums(index) else ""
+            return "sum" if captioned and index > 2 and values.near_sums(index) else ""
         if not is_set_off and not self.lanes.formula(self.y, row) and values.is_counted_in_totals(index):
             return ""
         follows = index + 1 < len(rows) and rows[index + 1] == row + 1 and not self._said(index + 1)

@@ -1,45 +1,15 @@
 """What each column of a block is, by its header, its formulas and its numbers: data, a counter, or working."""
 
-import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from itertools import accumulate, combinations, islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from lsreport.loader import rough
 from lsreport.loader.blocks import Block, Column
 from lsreport.loader.lanes import DATE
-from lsreport.loader.row_labels import PREDICTING
-from lsreport.loader.step_deviations import code_between
+from lsreport.loader.relations import MOST_SUMMED, Relations, Role, holds, mean_of
 from lsreport.loader.vocabulary import label_meanings, reading
-from lsreport.xlsx.formulas import functions
 
 COUNTERS = ("index", "counter", "calendar", "code")
-_SAMPLED_ROWS, _MOST_COMPARED, _MOST_SUMMED = 12, 14, 2000
-_ROUNDED_FACTORS = 0.005  # how far off a product may look when its factors are shown rounded
-_ROUNDED_MEAN = 0.05  # how far a rounded mean may leave deviations from summing to nothing
-_RULES: tuple[Callable[[float, float], float], ...] = (
-    lambda a, b: a - b,
-    lambda a, b: b - a,
-    lambda a, b: a / b if b else 0,
-    lambda a, b: b / a if a else 0,
-)
-Values = list[float | None]
-
-
-@dataclass
-class Role:
-    """`kind` is empty for plain data, or a key of `pairs.AGAINST`. Two columns may be alike, hence sets of lines."""
-
-    kind: str = ""
-    product_of: list[set[int]] = field(default_factory=list)
-    square_of: set[int] = field(default_factory=set)
-    deviation_of: set[int] = field(default_factory=set)
-    is_centred: bool = False  # whether it is a deviation from the mean, as against from any other value
-    code_of: set[int] = field(default_factory=set)  # those that it is a step deviation of, as (x − 35)/5 is
-    made_from: set[int] = field(default_factory=set)  # all that it is a function of
-    line_of: set[int] = field(default_factory=set)  # those that it is an exact straight line of
-    combines: bool = False  # whether it takes two of them at once
 
 
 def find_roles(block: Block, rows: list[int]) -> dict[int, Role]:
@@ -47,24 +17,8 @@ def find_roles(block: Block, rows: list[int]) -> dict[int, Role]:
     return _Casting(block, rows).cast()
 
 
-def _holds(values: Values, rule: Callable[..., float], *inputs: Values, is_by_hand: bool = False) -> bool:
-    """Whether the rule gives most of the values. A student's column has slips, and 0 and 1 prove nothing."""
-    right: set[tuple[float | None, ...]] = set()
-    wrong = 0
-    for value, *given in zip(values, *inputs, strict=True):
-        if value is not None and None not in given:
-            true, has_decimals = rule(*given), bool(value % 1)
-            is_near = is_by_hand and has_decimals and abs(value - true) < _ROUNDED_FACTORS * abs(true)
-            is_short = is_by_hand and rough.figures(value) > 1 and rough.is_shortened(value, true)
-            if is_near or is_short or rough.shows(value, true, 3 - has_decimals):
-                right.update([] if value in (0, 1) else [tuple(given)])
-            elif (wrong := wrong + 1) > len(values) // 3:
-                return False
-    return len(right) > max(1, 2 * wrong)
-
-
-def _mean(*values: float) -> float:
-    return sum(values) / len(values)
+def are_years(values: list[float]) -> bool:
+    return all(1800 < earlier < later < 2200 for earlier, later in pairwise(values))
 
 
 def _names_a_result(column: Column) -> bool:
@@ -77,20 +31,12 @@ def _names_a_result(column: Column) -> bool:
 class _Casting:
     def __init__(self, block: Block, rows: list[int]) -> None:
         self.lanes, self.columns, self.rows = block.lanes, block.columns, rows
-        self.roles = {column.line: Role() for column in self.columns}
-        self.sample = {line: [self.lanes.number(line, row) for row in rows[:_SAMPLED_ROWS]] for line in self.roles}
+        self.relations = Relations(block, rows)
+        self.roles, self.sample = self.relations.find(), self.relations.sample
 
     def cast(self) -> dict[int, Role]:
-        for column in self.columns[: 10 * _MOST_COMPARED]:
-            # Working is made from the data, which come early in their table or in the one before.
-            near = [other for other in self.columns if other is not column and abs(other.group - column.group) < 3]
-            near = sorted(near, key=lambda other: abs(other.group - column.group + 0.1))[:_MOST_COMPARED]
-            self._compare_with_each(column, [other.line for other in near])
-            self._compare_with_pairs(column, [other.line for other in near])
-            self._read_formula(column)
         for column in self.columns:
             role = self.roles[column.line]
-            role.made_from.update(*[self.roles[line].made_from - {column.line} for line in role.made_from])
             role.kind = role.kind or self._counter(column) or self._working(column)
         for column, following in pairwise(self.columns):
             self._find_residuals(column, following)
@@ -99,99 +45,6 @@ class _Casting:
             self._find_repeats(column)
             self._find_code(column)
         return self.roles
-
-    def _compare_with_each(self, column: Column, others: list[int]) -> None:
-        values, role = self.sample[column.line], self.roles[column.line]
-        for other in others:
-            if _holds(values, lambda value: value * value, self.sample[other], is_by_hand=True):
-                role.square_of.add(other)
-                role.made_from.add(other)
-            pairs = [(x, y) for x, y in zip(self.sample[other], values, strict=True) if x is not None and y is not None]
-            xs, ys = [x for x, _ in pairs], [y for _, y in pairs]
-            if other > column.line:
-                continue
-            if self._runs_along(values, self.sample[other]):
-                role.made_from.add(other)
-                role.combines = True
-            if len(pairs) < 3 or not (line := rough.trend(xs, ys)):
-                continue
-            # Straight to its last decimal, which must be far finer than readings could be.
-            grain, spread = 10.0 ** -max(map(rough.places, ys)), max(ys) - min(ys)
-            shifts = [y - x for x, y in pairs]
-            is_shifted = max(shifts) - min(shifts) < max(min(1.01 * grain, spread / 200), 1e-9 * spread)
-            if is_shifted and min(self.lanes.numbers(column.line, self.rows[:_MOST_SUMMED])) < 0:
-                role.deviation_of.add(other)
-            if min(ys) < 0 < max(ys) and self._is_less_its_mean(values, other):
-                role.deviation_of.add(other)
-                role.is_centred = True
-            if len(pairs) > 3 and line.scatter < min(grain, 0.01) and self._holds_scores(column):
-                role.deviation_of.add(other)
-            is_straight = len(pairs) > 3 and line.scatter < max(min(grain / 2, spread / 10_000), 1e-9 * spread)
-            code = None if column.header.unit else code_between(xs, ys)
-            if code and code.origin and (min(ys) < 0 or code.step != 1):
-                role.code_of.add(other)
-            if other in role.deviation_of or is_straight:
-                role.made_from.add(other)
-                role.line_of.add(other)
-        role.is_centred |= bool(role.deviation_of) and self._is_centred(column)
-
-    def _is_less_its_mean(self, values: Values, line: int) -> bool:
-        """Unless it is a column of residuals, whose own mean is nothing."""
-        readings = self.lanes.numbers(line, self.rows[:_MOST_SUMMED])
-        mean = _mean(*readings)
-        is_off_centre = abs(mean) > _ROUNDED_MEAN * max(map(abs, readings))
-        return is_off_centre and _holds(values, lambda value: value - mean, self.sample[line], is_by_hand=True)
-
-    def _is_centred(self, column: Column) -> bool:
-        values = self.lanes.numbers(column.line, self.rows)
-        return abs(sum(values)) < _ROUNDED_MEAN * sum(map(abs, values))
-
-    def _holds_scores(self, column: Column) -> bool:
-        """Standard scores have a mean of 0 and a deviation of 1, by n or by n − 1."""
-        values = self.lanes.numbers(column.line, self.rows[:_MOST_SUMMED])
-        squares, count = math.sumprod(values, values), len(values)
-        return abs(sum(values)) < 0.01 * count and 0.98 * (count - 1) < squares < 1.02 * count
-
-    def _runs_along(self, values: Values, source: Values) -> bool:
-        """Whether it is the other's running total, change or moving average."""
-
-        def earlier(column: Values, steps: int) -> Values:
-            return [None] * min(steps, len(column)) + column[: max(0, len(column) - steps)]
-
-        if _holds(values, float.__add__, earlier(values, 1), source) or _holds(
-            values, float.__sub__, source, earlier(source, 1)
-        ):
-            return True
-        windows = (range(lag, lag + width) for width in (2, 3, 4, 5) for lag in (0, 1)) if values[0] is None else ()
-        return any(_holds(values, _mean, *(earlier(source, step) for step in window)) for window in windows)
-
-    def _compare_with_pairs(self, column: Column, others: list[int]) -> None:
-        values, role = self.sample[column.line], self.roles[column.line]
-        for lines in combinations(() if role.square_of else others, 2):
-            inputs = [self.sample[line] for line in lines]
-            # Of three columns bound by one rule, the last was worked out from the others.
-            is_last = column.line > max(lines)
-            if (is_last or column.header.meaning == "xy") and _holds(values, float.__mul__, *inputs, is_by_hand=True):
-                role.product_of.append({*lines})
-            elif not (is_last and any(_holds(values, rule, *inputs) for rule in _RULES)):
-                continue
-            role.made_from.update(lines)
-            role.combines = True
-
-    def _read_formula(self, column: Column) -> None:
-        role, row = self.roles[column.line], self.rows[:2][-1]
-        formula = self.lanes.formula(column.line, row)
-        spans = [lines for lines, rows in self.lanes.used_by(formula) if row in rows]
-        used = {line for lines in spans for line in self.roles if line in lines and line != column.line}
-        # A moving average or a forecast may look only at earlier rows.
-        late = self.lanes.used_by(self.lanes.formula(column.line, self.rows[:_SAMPLED_ROWS][-1]))
-        before = {
-            line for lines, rows in late for line in self.roles if line in lines and 1 < len(rows) < len(self.rows) - 1
-        }
-        role.made_from |= used | (before - {column.line})
-        role.combines |= len(used) > 1 or bool(before - {column.line})
-        if PREDICTING.intersection(functions(formula)):
-            role.kind = "estimate"
 
     def _counter(self, column: Column) -> str:
         header, sample = column.header, self.sample[column.line]
@@ -214,8 +67,7 @@ class _Casting:
             lists = is_first and len(header.name) > 1 and (min(steps) > 0 or values[0] == 1 or "ID" in header.name)
             return "index" if counts or lists else ""
         is_measure = header.unit or "measure" in ideas
-        are_years = min(steps) > 0 and values[0] > 1800 and values[-1] < 2200
-        if are_years and ("period" in ideas or (is_first and not is_measure)):
+        if are_years(values) and ("period" in ideas or (is_first and not is_measure)):
             return "calendar"
         goes_round = all(later in (earlier + 1, 1) for earlier, later in pairwise(values))  # quarters, year after year
         if "period" in ideas and (counts or len(steps) == 1 or goes_round or (min(steps) > 0 and values[0] > 1800)):
@@ -262,7 +114,7 @@ class _Casting:
         squared = {line for role in roles for line in role.square_of} - {column.line}
         has_deviations = any(role.is_centred and column.line in role.deviation_of for role in roles)
         has_products = any(column.line in one and one & squared for role in roles for one in role.product_of)
-        return (has_deviations or has_products) and not self._is_centred(column)
+        return (has_deviations or has_products) and not self.relations.is_centred(column)
 
     def _is_a_reading(self, column: Column) -> bool:
         """Though its header names a result: a hillside's slope, a hydraulic gradient, a staff's intercept."""
@@ -272,7 +124,7 @@ class _Casting:
         return is_typed and sum(map(_names_a_result, self.columns)) == 1
 
     def _sums_to_nothing(self, column: Column, weights: Column | None = None) -> bool:
-        if not 2 < len(self.rows) <= _MOST_SUMMED or not any(value and value < 0 for value in self.sample[column.line]):
+        if not 2 < len(self.rows) <= MOST_SUMMED or not any(value and value < 0 for value in self.sample[column.line]):
             return False
         # A last residual near zero lies on the line, and may have been set aside as a forecast.
         rows = [*self.rows, *range(self.rows[-1] + 1, min(column.run.stop, self.rows[-1] + 4))]
@@ -321,7 +173,7 @@ class _Casting:
         before = [other.line for other in self.columns if other.line < column.line and other.group == column.group]
         for start in range(max(1, len(before) - 10), len(before) - 1):
             repeats = [self.sample[line] for line in before[start:]]
-            if _holds(self.sample[column.line], _mean, *repeats):
+            if holds(self.sample[column.line], mean_of, *repeats):
                 for line in before[start:]:
                     self.roles[line].kind = "repeat"
                 self.roles[column.line] = Role()

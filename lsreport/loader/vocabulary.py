@@ -276,6 +276,7 @@ def _axis(symbols: str) -> str:
 def _marked(text: str) -> Meanings:
     """From "Load (x)", "X: Load" or "Ventas Y". In the middle of a phrase, x is "times" and y is "and"."""
     letter = r"([xyху])(?:_?[it1-9])?"
+    text = re.sub(r"²|\^2", "§", text)  # or a square would be folded into a subscript
     for candidate in (_fold(text).strip(), _fold(split_unit(text)[0])):
         found = re.search(
             rf"\( ?{letter} ?\)|^{letter}(?:$| *[:=,(_]| +(?!\d)|-(?:val|ax|var|v[aä]r|w|d))|[ ,=_/-]{letter}$",

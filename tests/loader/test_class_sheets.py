@@ -264,3 +264,35 @@ def test_deviations_under_a_second_x_and_y_are_no_second_table():
 def test_an_instruments_error_may_be_y():
     dx, dy = ([_two_figures(value - statistics.mean(one)) for value in one] for one in (X, Y))
     assert points(table_in(xlsx(table("Sight (m)|Error (mm)|d - mean|e - mean", X, Y, dx, dy)))) == (X, Y)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_readings_are_found_behind_hand_worked_deviations_under_unknown_headers(seed):
+    random = Random(seed)
+    x = [value / 10 for value in random.sample(range(10, 99), random.randint(6, 10))]
+    y = [round(40 + 7 * value + random.gauss(0, 3), 1) for value in x]
+    shorten = random.choice((lambda value: math.trunc(value * 10) / 10, lambda value: round(value, 2)))
+    dx, dy = ([shorten(value - shorten(statistics.mean(one))) for value in one] for one in (x, y))
+    dx[0] += random.choice((0, 0, 1))
+    factors = random.choice((dy, y))
+    working = [shorten(u * v) for u, v in zip(dx, factors, strict=True)], [shorten(u * u) for u in dx]
+    columns = x, y, dx, *[dy] * (factors is dy), *working
+    headers = "Terhelés X|Nyúlás Y|eltérés X|" + "eltérés Y|" * (factors is dy) + "szorzat|eltérés X²"
+    assert points(table_in(delimited(table(headers, *columns)))) == (x, y)
+
+
+def test_years_from_the_middle_one_stay_x():
+    years, coded = [2011, 2012, 2013, 2014, 2015], [-2, -1, 0, 1, 2]
+    products = [u * v for u, v in zip(coded, Y, strict=False)]
+    rows = table("Year|Sales (Y)|X|XY|X²", years, Y[:5], coded, products, squares(coded))
+    assert points(table_in(xlsx(rows))) == (coded, Y[:5])
+
+
+def test_evenly_spaced_readings_are_no_code_of_the_counter():
+    standards, scaled = [5, 7, 9, 11, 13, 15], [round((y - 2) * 10, 6) for y in Y]
+    assert points(table_in(xlsx(table("No.|Dose X|Raw|Net Y", COUNT, standards, Y, scaled)))) == (standards, scaled)
+
+
+def test_the_last_of_three_points_is_no_total_for_the_captions_under_it():
+    rows = [*table("x|y", [1, 2, 3], [10421, 21147, 31466]), ["mean of x = 2", "mean of y = 21011.33"]]
+    assert len(table_in(xlsx(rows)).x.values) == 3

@@ -1,0 +1,47 @@
+"""Deviations and coded values stand in for the readings in the working. Their own line is not the one wanted."""
+
+import re
+from collections.abc import Mapping
+
+from lsreport.loader.blocks import Column
+from lsreport.loader.pairs import Pair
+from lsreport.loader.relations import Role
+from lsreport.loader.roles import COUNTERS, are_years
+
+_SPELLED_OUT = re.compile(r"\w ?[-−–] ?[^\W\d]")  # t − t̄
+
+
+def with_readings_for_stand_ins(pairs: list[Pair], roles: Mapping[int, Role]) -> list[Pair]:
+    """All that points at a pair of stand-ins is evidence for the readings behind them."""
+    kept = []
+    for pair in pairs:
+        xs, ys = _behind(pair, roles)
+        if readings := [one for one in pairs if one.x.line in xs and one.y.line in ys and one is not pair]:
+            best = max(readings, key=lambda one: one.score)
+            best.clues |= pair.clues
+            pair.block.join(best.x.group, pair.x.group)
+        else:
+            kept.append(pair)
+    return kept
+
+
+def _behind(pair: Pair, roles: Mapping[int, Role]) -> tuple[set[int], set[int]]:
+    """By itself, a shifted column may well be meant: years from the middle one, or absorbance less the blank's."""
+    x, y = roles[pair.x.line], roles[pair.y.line]
+    if (x.is_centred or y.is_centred) and x.deviation_of and y.deviation_of:
+        return x.deviation_of - y.deviation_of, y.deviation_of - x.deviation_of
+    xs, ys = ({line for line in one.code_of if roles[line].kind not in COUNTERS} for one in (x, y))
+    if xs - ys and ys - xs:
+        return xs - ys, ys - xs
+    measures = {line for line in x.deviation_of if x.is_centred and not (roles[line].kind or _holds_years(pair, line))}
+    return _spelled_out(pair.x, roles) or measures or {pair.x.line}, _spelled_out(pair.y, roles) or {pair.y.line}
+
+
+def _spelled_out(column: Column, roles: Mapping[int, Role]) -> set[int]:
+    role = roles[column.line]
+    sources = role.deviation_of if role.is_centred and _SPELLED_OUT.search(column.header.name) else ()
+    return {line for line in sources if roles[line].kind in ("", "code")}
+
+
+def _holds_years(pair: Pair, line: int) -> bool:
+    return are_years([pair.block.lanes.number(line, pair.block.top + step) or 0 for step in range(3)])
