@@ -13,7 +13,6 @@ from lsreport.loader.step_deviations import Code, agreeing, code_between
 
 _MOST_POINTS, _MOST_COLUMNS = 200, 16
 _NEAR_THE_MEAN = 0.002  # as a share of the range
-_CODED = "This is the {} for your coded values. For the data themselves, it has to be decoded."
 
 
 type Coding = tuple[Code, Code]  # of X, and of Y
@@ -80,8 +79,8 @@ def coded_routes(coding: Coding) -> Iterator[Alternative]:
         yield Alternative(f"sum_{own}_dev", (steps * Ref(f"sum_{id}_dev"),))
     ratios = Ref("d_uv") / Ref("d_u2"), Ref("sum_uv_dev") / Ref("sum_u2_dev")
     slope, intercept = Ref("coded_slope"), Ref("coded_intercept")
-    yield _result("slope", *ratios)
-    yield _result("intercept", mean_v - slope * mean_u)
+    yield Alternative(slope.id, ratios, "Coded slope", "coded slope")
+    yield Alternative(intercept.id, (mean_v - slope * mean_u,), "Coded intercept", "coded intercept")
     yield Alternative("slope", tuple(one * step_y / step_x for one in (slope, *ratios)))
     yield Alternative(INTERCEPT.id, (origin_y + step_y * intercept - SLOPE * origin_x,))
     yield Alternative("r", (Ref("d_uv") / sqrt(Ref("d_u2") * Ref("d_v2")),))
@@ -90,7 +89,3 @@ def coded_routes(coding: Coding) -> Iterator[Alternative]:
 def _coded(axis: str, origin: Const, step: Const) -> Expr:
     shifted = Ref(axis) - origin if origin.value else Ref(axis)
     return shifted if step.value == 1 else shifted / step
-
-
-def _result(id: str, *routes: Expr) -> Alternative:
-    return Alternative(f"coded_{id}", routes, f"Coded {id}", f"coded {id}", "result", id, _CODED.format(id))

@@ -25,6 +25,7 @@ _ALSO = {
     "d_x": ("sum_x2_dev", "variance_x"),
     "d_y": ("sum_y2_dev", "variance_y"),
     "sse": ("sum_fitted2_dev",),  # the R of SSR may be "regression"
+    **{id: (f"coded_{id}",) for id in ("slope", "intercept")},
     "t": ("critical_value",),
     "correction_x2": ("mean_x2",),
     "correction_y2": ("mean_y2",),

@@ -36,6 +36,9 @@ def weigh(block: Block, pointers: Pointers, named: Collection[int] = ()) -> list
     if any(role.kind == "calendar" for role in roles.values()) and _asks_for_products(block):
         for role in roles.values():  # with working for one pair, a column of years beside two others is a label
             role.kind = "counter" if role.kind == "calendar" else role.kind
+    for column, source in permutations(block.columns[: 5 * _MOST_COLUMNS], 2):
+        if roles[column.line].is_centred and source.line in roles[column.line].deviation_of:
+            block.join(column.group, source.group)  # a second "x" that heads deviations starts no table
     tables: dict[int, list[Pair]] = defaultdict(list)
     pairs = _Scales(block, roles, pointers, len(rows)).pairs(named)
     for pair in pairs:

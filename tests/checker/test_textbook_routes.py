@@ -135,7 +135,7 @@ def test_a_result_worked_from_the_slope_is_no_missing_intercept():
 @pytest.mark.parametrize("seed", range(20))
 def test_coded_working_is_marked_and_filled_in_the_units_of_the_data(seed, tmp_path):
     random = Random(seed)
-    origins, steps = (random.choice((35, 170, 2000)), random.choice((60, 190))), random.choices((0.1, 2, 5, 50), k=2)
+    origins, steps = (random.choice((35, 170, 2000)), random.choice((60, 190))), random.sample((0.1, 2, 5, 50), k=2)
     u = sorted(random.sample(range(-6, 8), 7))
     v = [2 * value + random.randint(-3, 3) for value in u]
     x, y = (
@@ -147,9 +147,14 @@ def test_coded_working_is_marked_and_filled_in_the_units_of_the_data(seed, tmp_p
     cells |= listed(("b", round(coded.slope, 6)), ("Gradient", line.slope), ("Intercept", line.intercept), at="HI")
     marking = checked(cells)
     assert (marking.source["x"], marking.score.points) == ("A2:A8", marking.score.out_of)
-    assert [mark_at(marking, cell).quantity for cell in ("E2", "I13", "I15")] == ["uv", "slope", "intercept"]
+    assert [mark_at(marking, cell).quantity for cell in ("E2", "I13", "I15")] == ["uv", "coded_slope", "intercept"]
     (tmp_path / "lab.xlsx").write_bytes(workbook(cells))
     assert lsreport.fill(tmp_path / "lab.xlsx", tmp_path).values["intercept"] == pytest.approx(line.intercept)
+
+
+def test_a_line_that_is_never_decoded_is_marked_on_the_coded_values():
+    marking = checked({cell: value for cell, value in CODED.items() if cell not in ("A14", "B14", "A15", "B15")})
+    assert (marking.source["x"], mark_at(marking, "B13").quantity, flagged(marking)) == ("D2:D10", "slope", {})
 
 
 def test_coded_working_gets_its_feedback(tmp_path):
