@@ -195,6 +195,7 @@ def _variation() -> Iterator[Alternative]:
     yield _by(explained.id, *routes, name="Sum of squares that the line explains", kind="total")
     short_cut = Ref("sum_y2") - INTERCEPT * Ref("sum_y") - SLOPE * Ref("sum_xy")
     yield _by("sse", yy - SLOPE * xy, short_cut, yy * (1 - R2), yy - explained, yy - xy**2 / Ref("sum_x2_dev"))
+    yield _by(yy.id, explained + SSE)
     yield _by("r_squared", explained / yy)
     yield _by("adjusted_r_squared", 1 - (1 - R2) * (N - 1) / DEGREES, name="Adjusted r squared")
     ratios = explained / Ref("residual_variance"), Ref("t") ** 2, R2 / (1 - R2) * DEGREES

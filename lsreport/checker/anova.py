@@ -8,8 +8,9 @@ from lsreport.checker.claims import Candidate
 from lsreport.checker.pages import Page
 from lsreport.checker.recognition import Recognition
 
-_SUMS = ("sum_fitted2_dev", "sse", "sum_y2_dev")
-_ADDS_UP = 0.01
+_TOTAL = "sum_y2_dev"
+_SUMS = ("sum_fitted2_dev", "sse", _TOTAL)
+_NEAR = 0.01
 
 type _Cells = Mapping[tuple[Page, Address | None], Candidate]
 
@@ -41,6 +42,8 @@ def _tables_at(sheet: Recognition, cells: _Cells, one: Candidate) -> Iterator[di
             means = max(side, 0) + 1
             places = {"degrees_of_freedom": cell(1, 0), "residual_variance": cell(1, means)}
             places["f"] = places["residual_variance"] and cell(0, means + 1)
+            if math.isclose(sums[_TOTAL].entry.written.value, sheet.judge.truth[_TOTAL], rel_tol=_NEAR):
+                del sums[_TOTAL]  # it may be the sum of the other two, with their rounding, and they are heard after it
             yield sums | {id: found for id, found in places.items() if found}
 
 
@@ -50,5 +53,5 @@ def _are_this_fits(sheet: Recognition, sums: Mapping[str, Candidate]) -> bool:
         return False
     explained, residual, total = (sums[id].entry.written.value for id in _SUMS)
     right = {id for id, one in sums.items() if sheet.judge.is_true(sheet.graph[id], one.entry)}
-    adds_up = math.isclose(explained + residual, total, rel_tol=_ADDS_UP)
-    return len(right) + adds_up > 1 and (right != {"sum_y2_dev"} or all(run.counts for run in sheet.runs))
+    adds_up = math.isclose(explained + residual, total, rel_tol=_NEAR)
+    return len(right) + adds_up > 1 and (right != {_TOTAL} or all(run.counts for run in sheet.runs))

@@ -10,7 +10,7 @@ from lsreport.checker.claims import Candidate, Trust, function_of
 from lsreport.checker.companions import are_partners
 from lsreport.checker.consequences import ENOUGH, consequences
 from lsreport.checker.conviction import Conviction
-from lsreport.checker.entries import CORRECT, REVIEW, Entry
+from lsreport.checker.entries import CORRECT, REVIEW, Entry, Finding
 from lsreport.checker.other_errors import is_another_error
 from lsreport.checker.other_meanings import (
     MIX_UPS,
@@ -90,9 +90,7 @@ class DoubtfulNumbers:
             is_needed = is_needed and not (id in LINE and self._is_nearer_the_other(candidate, id))
             finding = is_needed and self.judge.follows_loosely(self.graph[id], candidate.entry, is_claimed)
             is_held = finding and finding.verdict == REVIEW
-            if finding and (
-                not is_held or (id == likeliest.id and not is_another_error(self.sheet, candidate, finding))
-            ):
+            if finding and (not is_held or (id == likeliest.id and not self._is_sound_as_another(candidate, finding))):
                 self.sheet.take(candidate, finding)
                 return
         others = [self.graph[id] for id, trust in candidate.claims.items() if trust and id not in self.found]
@@ -117,6 +115,10 @@ class DoubtfulNumbers:
             self.conviction.convict(candidate, finding)
         else:
             self.conviction.territory.add_rival(candidate)
+
+    def _is_sound_as_another(self, candidate: Candidate, finding: Finding) -> bool:
+        other = equals(self.sheet, candidate.entry, least=4) if Trust.SURE not in candidate.claims.values() else None
+        return bool(other and other.verdict == CORRECT) or is_another_error(self.sheet, candidate, finding)
 
     def _is_nearer_the_other(self, candidate: Candidate, id: str) -> bool:
         """Where X is large, rounding could take an intercept anywhere, even to the size of the slope."""
@@ -180,6 +182,8 @@ class DoubtfulNumbers:
             return False
         if not is_borne_out and self._is_beside_a_right_text(candidate, quantity, mistakes):
             return False
+        if reads is None and is_sure and is_borne_out and quantity.id in ("mean_x", "mean_y"):
+            return True  # such as the median
         if reads is None:
             return written.figures > 3 and bool(mistakes & TELLTALES - set(SLIPS))
         if candidate.under_column and is_sure and not self._is_summed_above(candidate, quantity):

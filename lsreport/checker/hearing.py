@@ -100,11 +100,11 @@ class _Hearing:
 
 
 def _turn(candidate: Candidate, suspects: dict[Candidate, Quantity]) -> float:
-    """Working order, except that it goes before whatever was worked from it: by a formula, or as the slope from r."""
+    """Working order, except that it goes before whatever was worked from it: by a formula, or as r from r² may be."""
     order, address = float(suspects[candidate].order), candidate.entry.address
     for other, quantity in suspects.items():
         if address and (at := other.entry.address) and quantity.order < order:
-            r_first = (suspects[candidate].id, quantity.id) == ("r", "slope") and address < at
+            r_first = (suspects[candidate].id, quantity.id) in (("r", "slope"), ("r_squared", "r")) and address < at
             if r_first or other.reads(candidate):
                 order = quantity.order - 0.1
     return order

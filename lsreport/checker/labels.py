@@ -42,6 +42,7 @@ _ROOT_MEAN_SQUARE = re.compile(r"rms|root.mean|\brecm\b", re.IGNORECASE)
 ONE_SIDED = re.compile(
     r"(?:one|1|left|right|upper|lower)[- ](?:tail|side)|un[ai] ?(?:cola|later|caud)|одностор|ensidig", re.I
 )
+WORKED_OUT = re.compile(r"(?:ln|log|lg|sqrt|sin|cos)(?![a-z]{2})|√|1 ?/", re.IGNORECASE)
 _FROM_THE_T_TABLE = re.compile(r"^t(?![a-z])|^t.?(?:cr[ií]t|tab)|\bt$|\bt[- ]val|student", re.IGNORECASE)
 _PARTS = {"other", "denominator"}  # as in "Numerator of the slope" and "Variance of the intercept"
 _ANSWERS = {"slope", "intercept", "r", "r_squared"}
@@ -49,7 +50,7 @@ _MULTIPLE = re.compile(r"m[uú]ltip|множеств|ganda|重|다중", re.IGNOR
 _PREDICTED = ({"fitted"}, {"forecast"})
 _Y_AT = re.compile(rf"[yŷ] ?(?:\((?:x ?= ?)?{NUMBER}\)|(?:at|when|for) (?:x ?= ?)?{NUMBER})", re.IGNORECASE)
 _PART_OF_A_QUESTION = re.compile(r"\(?[a-h][.)]\)?")
-_UNIT_PART = re.compile(r"[^\W\d²³¹]+")
+_UNIT_PART = re.compile(r"([^\W\d²³¹]+?)(?:(?<=\w{3})s)?(?![^\W\d²³¹])")  # "days" and "day" are one unit
 
 
 def _symbols(text: str) -> str:

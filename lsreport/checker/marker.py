@@ -1,6 +1,5 @@
 """Marking a workbook against one reading of its data."""
 
-import re
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from lsreport.checker.datasets import Dataset
 from lsreport.checker.entries import CORRECT, REVIEW, ROUNDED, Entry
 from lsreport.checker.hearing import recognise
 from lsreport.checker.judge import Judge
-from lsreport.checker.labels import Labels
+from lsreport.checker.labels import WORKED_OUT, Labels
 from lsreport.checker.marks import Mark, Marking, Rules
 from lsreport.checker.messages import Tutor, held
 from lsreport.checker.odd_readings import odd_readings
@@ -29,8 +28,6 @@ from lsreport.checker.survey import Survey
 from lsreport.checker.written import Written
 from lsreport.loader.table import Series, Table
 from lsreport.tables import solve_table, source_of
-
-_WORKED_OUT = re.compile(r"(?:ln|log|lg|sqrt|sin|cos)(?![a-z]{2})|√|1 ?/", re.IGNORECASE)
 
 
 class Marked(NamedTuple):
@@ -109,7 +106,7 @@ class Marker:
         given = [quantity for quantity in judge.graph.values() if quantity.kind == "data"]
         for quantity, series in zip(given, (table.x, table.y, table.sigma), strict=False):
             if series:
-                if _WORKED_OUT.match(series.name):
+                if WORKED_OUT.match(series.name):
                     judge.replay.worked_data.add(quantity.id)
                 entries = _as_read(pages[0], series)
                 findings = blame_column(judge.replay, quantity, entries, judge.column_is_true(quantity, entries))

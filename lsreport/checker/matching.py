@@ -75,6 +75,8 @@ def match_columns(sheet: Recognition, claimed: bool) -> bool:
             runs = [
                 run for run in sheet.runs if (quantity.id in run.claims if claimed else run.heard or not run.claims)
             ]
+            if quantity.marked_as in sheet.found:  # a second form of it, under another's header, is that one's mistake
+                runs = [run for run in runs if not run.claims or quantity.id in run.claims]
             _match_column(sheet, quantity, [run for run in runs if claimed or resembles(sheet, run, quantity)])
     return len(sheet.columns) > before
 

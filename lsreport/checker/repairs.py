@@ -11,6 +11,7 @@ from lsreport.checker.blame import blame, blame_column
 from lsreport.checker.claims import Candidate
 from lsreport.checker.conviction import Conviction
 from lsreport.checker.entries import Entry, Finding, replayed_as
+from lsreport.checker.labels import WORKED_OUT
 from lsreport.checker.pages import Run
 from lsreport.checker.provenance import sources
 from lsreport.checker.quantities import LINE, Quantity
@@ -103,7 +104,8 @@ def _suspects(sheet: Recognition) -> list[Run | Candidate]:
 
 
 def _is_whole(run: Run) -> bool:
-    return all(run.entries) and bool(run.claims or run.filled[0][1].formula)
+    is_a_transform = any(WORKED_OUT.match(text) and {*text}.isdisjoint("*×·²^") for text in run.headers[:1])
+    return all(run.entries) and not is_a_transform and bool(run.claims or run.filled[0][1].formula)
 
 
 def _meant_as(sheet: Recognition, entries: Sequence[Entry], goals: Mapping[Entry, list[str]]) -> Quantity | None:

@@ -104,8 +104,9 @@ def may_replace(rival: Marking, first: Marking, table: Table, named_axes: int) -
 
 
 def has_the_only_line(rival: Marking, first: Marking) -> bool:
-    """With a right intercept and a wrong slope, where the first reading finds neither."""
-    return set(LINE) <= set(first.missing) and not rival.missing and _has("intercept", rival)
+    """With a right intercept and a wrong slope, or a slope that was never decoded, where the first finds neither."""
+    is_coded = _has("coded_slope", first, *ATTEMPTED) and has_slope(rival, *ATTEMPTED)
+    return set(LINE) <= set(first.missing) and (is_coded or (not rival.missing and _has("intercept", rival)))
 
 
 def passes_over_their_slope(rival: Marked) -> bool:

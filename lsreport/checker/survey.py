@@ -174,7 +174,8 @@ def _belongs(page: Page, home: Page, judge: Judge) -> bool:
     if any(reference.sheet == home.name for entry in formulas[:20] for reference in page.references(entry)):
         return True
     count, given = len(judge.truth["y"]), judge.truth["y_raw" if "y_raw" in judge.graph else "y"]
-    if any(_starts_like(Run(page, across, line, span[:count]), given) for across, line, span in page.stretches(count)):
+    runs = (Run(page, across, line, span[:count]) for across, line, span in page.stretches(count))
+    if any(_starts_like(run, values) for run in runs for values in (given, judge.truth["fitted"])):
         return True
     telling = [judge.graph[id] for id in _TELLING if id in judge.graph]
     long = [entry for entry in entries[:2000] if entry.written.figures >= 3]

@@ -29,9 +29,13 @@ _SUSPECTS = {
     "slope_error": TELLTALES | {"missing-root", "sample-sd"},
     "r": TELLTALES | {"sign"},
     "slope_margin": frozenset[str](),
-    **dict.fromkeys(("slope_low", "slope_high"), frozenset({"missing-factor", "mistyped-input"})),
+    **dict.fromkeys(("slope_low", "slope_high"), frozenset({"missing-factor", "mistyped-input", "normal-for-t"})),
 }
-_BESIDE = {"slope_margin": "critical_value", "slope_low": "slope_high", "slope_high": "slope_low"}
+_BESIDE = {
+    "slope_margin": {"critical_value"},
+    "slope_low": {"slope_high", "critical_value"},
+    "slope_high": {"slope_low"},
+}
 _AFTER = {"slope_error": "scatter", "intercept_error": "slope_error"}  # after the line itself, anything may come
 _BY_CHANCE = 2  # of a number's figures, how many some known mistake is bound to give
 
@@ -57,7 +61,7 @@ class UnlabelledNumbers:
                     and (candidate, id) not in self._tried
                     and (
                         id not in _BESIDE
-                        or _BESIDE[id] in map(self.sheet.known.get, self.sheet.neighbours(candidate, 1))
+                        or _BESIDE[id] & set(map(self.sheet.known.get, self.sheet.neighbours(candidate, 1)))
                     )
                 ):
                     yield candidate, self.graph[id]
@@ -223,7 +227,8 @@ class UnlabelledNumbers:
             return bool(finding.diagnoses) or bool(
                 may_be_it and (is_near or (followers >= PLENTY and quantity.id in LINE and not candidate.label))
             )
-        if quantity.id in _BESIDE and written.figures > 3 and finding.mistakes & _SUSPECTS[quantity.id]:
+        is_telling = written.figures > 3 - ("normal-for-t" in finding.mistakes)
+        if quantity.id in _BESIDE and is_telling and finding.mistakes & _SUSPECTS[quantity.id]:
             return True
         is_free = written.figures > 1 and (finding.mistakes or candidate not in self.sheet.guesses)
         is_explained = (is_free and candidate.is_bare) or finding.mistakes - set(SLIPS)

@@ -218,6 +218,8 @@ class _Scales:
             for axis, line in (("x", x.line), ("y", y.line)):
                 if line in {f"{axis}2": role.square_of, f"{axis}_dev": role.deviation_of}.get(meaning, ()):
                     clues.add(f"{axis} in working")
+            if meaning == "fitted" and x.line in role.line_of and column is not y:
+                clues.add("x in working")  # even if its slope is wrong
         return clues
 
     def _objections(self, x: Column, y: Column) -> list[str]:

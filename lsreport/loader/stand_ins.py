@@ -34,7 +34,9 @@ def _behind(pair: Pair, roles: Mapping[int, Role]) -> tuple[set[int], set[int]]:
     if xs - ys and ys - xs:
         return xs - ys, ys - xs
     measures = {line for line in x.deviation_of if x.is_centred and not (roles[line].kind or _holds_years(pair, line))}
-    return _spelled_out(pair.x, roles) or measures or {pair.x.line}, _spelled_out(pair.y, roles) or {pair.y.line}
+    marked = {column.line for column in pair.block.columns if column.header.meaning == "y" and y.is_centred}
+    xs, ys = _spelled_out(pair.x, roles) or measures, _spelled_out(pair.y, roles) or y.deviation_of & marked
+    return xs or {pair.x.line}, ys or {pair.y.line}
 
 
 def _spelled_out(column: Column, roles: Mapping[int, Role]) -> set[int]:

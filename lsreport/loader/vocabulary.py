@@ -37,10 +37,11 @@ _COLUMNS = _table({
     "x2_dev": "(x-X)2 (x-x)2 dx2", "y2_dev": "(y-Y)2 dy2", "y2_dev residual2": "(y-y)2",
     "sigma": "σ σy δy δ ±", "sigma y_dev": "dy", "other x_dev": "dx δx σx", "index": "i n",
     "w": "w 1/σ2", "wx": "wx x/σ2", "wy": "wy y/σ2", "wxy": "wxy xy/σ2", "wx2": "wx2 x2/σ2", "wy2": "wy2 y2/σ2",
-    "wresidual2": "we2 w(y-F)2", "other": "F-Y (F-Y)2 |e| |y-F| X Y ss ms sq mq kvs mkv",
+    "wresidual2": "we2 w(y-F)2", "other fitted2_dev": "(F-Y)2",
+    "other": "F-Y |e| |y-F| X Y ss ms sq mq kvs mkv",
 })  # fmt: skip
 _NUMBERS = _table({
-    "n": "n", "mean_x": "X", "mean_y": "Y", "d_x": "dx d δ δx delta det", "d_y": "dy",
+    "n": "n", "mean_x": "X", "mean_y": "Y", "d_x": "dx d δ δx delta det determinant determinante", "d_y": "dy",
     "slope intercept": "a m", "intercept slope": "b", "slope": "b1 a1 beta1 k byx",
     "intercept": "b0 a0 beta0 bo ao c",
     "sum_x2_dev sum_x2": "sxx ssxx ssx", "sum_y2_dev sum_y2": "syy ssyy ssy", "sum_xy_dev sum_xy": "sxy ssxy spxy sp",

@@ -11,10 +11,10 @@ WORDS = {
         mittelwert* durchschnitt* gemiddeld* medel medelv* genomsnitt* snitt gennemsnit* rata rerata rataan
         średni* ortalama keskiarvo средн* ср середн* 平均 平均值 평균""",
     "slope": """slope gradient pendiente inclinac* declive angular angolare pente directeur pendenza steigung
-        anstieg helling richtingsco* lutning* riktningsko* hældning* stigningstal* kemiringan gradien nachylenie
-        kierunkowy směrnice eğim kulmakerroin наклон* углов* нахил* 斜率 傾き 기울기""",
+        anstieg regressionskoef* helling richtingsco* lutning* riktningsko* hældning* stigningstal*
+        kemiringan gradien nachylenie kierunkowy směrnice eğim kulmakerroin наклон* углов* нахил* 斜率 傾き 기울기""",
     "intercept": """intercept* intersec* intercep* interse* intersep intercetta ordenada ordonnée
-        achsenabschnitt schnittpunkt snijpunt skärning* skæring* konstant* constant constante const potong
+        achsenabschnitt absolutglied schnittpunkt snijpunt skärning* skæring* konstant* constant constante const potong
         perpotongan titikpotong corte kesim sabit wolny свободн* пересечен* отрезок сдвиг констант* 截距 切片 절편""",
     "error": """error errors err erro erros errore erreur fehler fout fel galat kesalahan błąd hata ошибк*
         похибк* 误差 誤差""",

@@ -25,6 +25,7 @@ from tests.checker.student_sheets import (
 from tests.samples import NINE_X, NINE_Y
 
 FIT = stats.linregress(NINE_X, NINE_Y)
+EXPLAINED = FIT.slope**2 * 9 * statistics.pvariance(NINE_X)
 RAIN, CROP = [20, 25, 30, 35, 40, 45, 50, 55, 65], [140, 160, 150, 190, 200, 210, 240, 230, 280]
 CODED = (
     column("B", "Rainfall", RAIN)
@@ -78,6 +79,12 @@ HONEST = {
     "an interval": INTERVAL,
     "Sxx for Σx², throughout": LINE | listed(("Sxx", "=E11"), ("Sxy", "=D11"), row=18),
     "replicates": REPLICATES,
+    "a total that is the sum of its rounded parts": VARIANCES
+    | {
+        "C20": round(EXPLAINED / FIT.slope * 7.26, 2),
+        "C21": round(EXPLAINED / FIT.rvalue**2 - EXPLAINED, 2),
+        "C22": "=C20+C21",
+    },
 }
 MISTAKES = {
     "a coded value": (CODED | {"D4": 1}, "D4", "sign"),
@@ -106,6 +113,25 @@ MISTAKES = {
     "products from one replicate": (REPLICATES | column("E", "x·y", "=A#*B#"), "E2", None),
     "the error of a letter": (IN_LETTERS | listed(("Error de n", "=B18*E11/B13"), row=19), "B19", "missing-root"),
     "t from the slope's variance": (CLASS_SHEET | listed(("t", "=B15/B18^2"), row=19), "B19", "missing-root"),
+    "r² before the r that is its root": (
+        CLASS_SHEET | listed(("r²", 0.7974), ("r", round(0.7974**0.5, 3)), row=19), "B19", None
+    ),
+    "explained squares that lose their mean": (
+        CLASS_SHEET | column("K", "(ŷ-ȳ)²", [f"=(H{row}-C{row + 10})^2" for row in range(2, 11)])
+        | {"A12": "Mean", "C12": "=AVERAGE(C2:C10)"},
+        "K3", "unanchored-reference",
+    ),
+    "the median for the mean": (
+        POINTS | listed(("Mean of x", "=MEDIAN(B2:B10)"), ("Mean of y", "=AVERAGE(C2:C10)"))
+        | listed(("Slope", "=SLOPE(C2:C10,B2:B10)"), ("Intercept", "=B14-B15*B13"), row=15),
+        "B13", None,
+    ),
+    "a determinant that adds": (MATRIX | {"D5": "determinante", "E5": "=E2*F3+F2*E3"}, "E5", "sign"),
+    "a slipped point, per day": (
+        PRODUCTS | {"B1": "t (days)", "C1": "dH (mm)"}
+        | listed(("rate (mm/day)", 72.61), ("dH0 (mm)", round((sum(NINE_Y) - 72.61 * sum(NINE_X)) / 9, 2))),
+        "B13", "decimal-point",
+    ),
     "a sum named after its column": (
         FITTED | {"B1": "Conc. C", "C1": "O.D. (A)", "D1": "C × A", "D11": None, "A12": "ΣCA", "B12": "=SUM(D2:D9)"}
         | {"B15": "=(B13*B12-B11*C11)/B14", "B16": "=(C11-B15*B11)/B13"},
@@ -155,6 +181,14 @@ def test_coded_working_is_marked_and_filled_in_the_units_of_the_data(seed, tmp_p
 def test_a_line_that_is_never_decoded_is_marked_on_the_coded_values():
     marking = checked({cell: value for cell, value in CODED.items() if cell not in ("A14", "B14", "A15", "B15")})
     assert (marking.source["x"], mark_at(marking, "B13").quantity, flagged(marking)) == ("D2:D10", "slope", {})
+
+
+def test_rounded_working_on_a_second_sheet_is_marked():
+    fitted = column("B", "Predicted", [round(FIT.slope * x + FIT.intercept, 2) for x in NINE_X])
+    residuals = column(
+        "C", "Error", [round(y - FIT.slope * x - FIT.intercept, 2) for x, y in zip(NINE_X, NINE_Y, strict=True)]
+    )
+    assert "residual" in {mark.quantity for mark in checked(LINE, {"Inference": fitted | residuals}).marks}
 
 
 def test_coded_working_gets_its_feedback(tmp_path):

@@ -296,3 +296,7 @@ def test_evenly_spaced_readings_are_no_code_of_the_counter():
 def test_the_last_of_three_points_is_no_total_for_the_captions_under_it():
     rows = [*table("x|y", [1, 2, 3], [10421, 21147, 31466]), ["mean of x = 2", "mean of y = 21011.33"]]
     assert len(table_in(xlsx(rows)).x.values) == 3
+
+
+def test_fitted_values_show_which_is_x_even_if_they_are_wrong():
+    assert points(table_in(xlsx(table("wage|educ|fitted", Y, X, [3209.5 * x - 235.1 for x in X])))) == (X, Y)
