@@ -1,5 +1,6 @@
 """Whether a column in which some cells, or all, do not follow may be blamed."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -134,7 +135,8 @@ class DoubtfulColumns:
         ys = self.judge.truth["y"]
         return not run.claims and any(
             all(
-                (fitted := other.entries[row]) and entry.written.agreement((ys[row] - fitted.written.value) ** power, 2)
+                (fitted := other.entries[row])
+                and entry.written.agreement(math.prod([ys[row] - fitted.written.value] * power), 2)
                 for row, entry in run.filled
             )
             for other in self.sheet.runs

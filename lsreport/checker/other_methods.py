@@ -112,6 +112,6 @@ def _fitted(x: Sequence[float], y: Sequence[float], weights: Sequence[float]) ->
         return math.sumprod(weights, values) / math.fsum(weights)
 
     mean_x, mean_y = mean(iter(x)), mean(iter(y))
-    if spread := mean((one - mean_x) ** 2 for one in x):
+    if spread := mean((one - mean_x) * (one - mean_x) for one in x):
         slope = mean((u - mean_x) * (v - mean_y) for u, v in zip(x, y, strict=True)) / spread
         yield _Line(slope, mean_y - slope * mean_x)

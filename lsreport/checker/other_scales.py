@@ -34,7 +34,7 @@ def is_a_physical_r(sheet: Recognition, candidate: Candidate, quantity: Quantity
     if not power or len(candidate.label) > 3:
         return False
     written = candidate.entry.written
-    is_the_slope = slope and written.agreement(math.copysign(abs(slope) ** power, written.value), 2)
+    is_the_slope = slope and written.agreement(math.copysign(math.prod([slope] * power), written.value), 2)
     return is_unit(candidate.unit.strip("%")) or bool(is_the_slope)
 
 
