@@ -74,23 +74,25 @@ class RowValues:
         """Either "sum" or "mean" if it holds those of the three or more points above, and else nothing."""
         count = count or index
         for kind in ("sum", "mean") if count >= 3 else ():
-            x, y = (self.chance(line, index, kind, count) for line in (self.x, self.y))
-            is_unlikely = max(x, y) < 1 and (is_set_off or x * y <= 2 * _EXACT**2)
-            if kind == "sum" and not is_set_off and self._is_worked_as_a_point(index):
-                continue
-            if is_unlikely and len(set(self.column(self.x)[: min(count, TAIL)])) > 1:
-                return kind
-            # A student's sums may have slips. The other columns then tell.
-            if min(x, y) == 1 and not self.near_sums(index):
-                continue
-            agreeing = (x < 1) + (y < 1) + sum(self.chance(line, index, kind, count) < 1 for line in self.others)
-            if agreeing >= 2 and self.breaks_pattern(index):
-                return kind
-            if kind == "sum" and self.near_sums(index) and self._adds_up_the_working(index):
-                return kind
-            if kind == "sum" and min(x, y) < 1 and (agreeing >= 4 or (count >= 5 and self._is_no_point(index))):
+            holds = self._holds(kind, index, count, is_set_off)
+            if holds and (kind == "mean" or is_set_off or not self._is_worked_as_a_point(index)):
                 return kind
         return ""
+
+    def _holds(self, kind: str, index: int, count: int, is_set_off: bool) -> bool:
+        x, y = (self.chance(line, index, kind, count) for line in (self.x, self.y))
+        is_unlikely = max(x, y) < 1 and (is_set_off or x * y <= 2 * _EXACT**2)
+        if is_unlikely and len(set(self.column(self.x)[: min(count, TAIL)])) > 1:
+            return True
+        # A student's sums may have slips. The other columns then tell.
+        if min(x, y) == 1 and not self.near_sums(index):
+            return False
+        agreeing = (x < 1) + (y < 1) + sum(self.chance(line, index, kind, count) < 1 for line in self.others)
+        if agreeing >= 2 and self.breaks_pattern(index):
+            return True
+        if kind == "sum" and self.near_sums(index) and self._adds_up_the_working(index):
+            return True
+        return kind == "sum" and min(x, y) < 1 and (agreeing >= 4 or (count >= 5 and self._is_no_point(index)))
 
     def _is_no_point(self, index: int) -> bool:
         """Near the sums, but far off the line. On a line through the origin, a far point is near the sums too."""
@@ -146,9 +148,9 @@ class RowValues:
 
     def _is_worked_as_a_point(self, index: int) -> bool:
         """A formula that was filled down into the totals shows nothing."""
-        working = [*self._working(index)]
-        is_typed = not any(self.lanes.formula(line, self.rows[index]) for line in (self.x, self.y))
-        return bool(working) and is_typed and not self.breaks_pattern(index) and not self._has_exact_sums(index)
+        if self._has_exact_sums(index) or any(self.lanes.formula(line, self.rows[index]) for line in (self.x, self.y)):
+            return False
+        return any(self._working(index)) and not self.breaks_pattern(index)
 
     def is_counted_in_totals(self, index: int) -> bool:
         return any(map(self._has_exact_sums, range(index + 1, min(index + TAIL, len(self.rows)))))
