@@ -63,8 +63,7 @@ class HiddenFigures:
             return None
         if own.cause() and off > min(_UNAFFECTED * abs(true), abs(own.value - true) / 10):
             return None
-        found = Finding(quantity.id, entry, ROUNDED, None, entry.written.value)
-        return found if off < abs(own.value - true) / 2 else weighed(self.replay, found, Excuse.GUARD_FIGURES)
+        return Finding(quantity.id, entry, ROUNDED, None, entry.written.value)
 
     def with_unwritten_figures(self, quantity: Quantity, entry: Entry, column: list[Finding]) -> Finding | None:
         """A sum of terms that were added to more figures than were written."""

@@ -4,7 +4,7 @@ from lsreport.checker.by_value import match_values
 from lsreport.checker.claims import Candidate
 from lsreport.checker.entries import CORRECT, Finding
 from lsreport.checker.pages import Run
-from lsreport.checker.quantities import LINE, PARTNERS, Quantity
+from lsreport.checker.quantities import Quantity
 from lsreport.checker.recognition import Recognition
 
 _OPENERS = ("slope", "intercept", "r")  # any of these may have been worked first, and the others from it
@@ -49,23 +49,7 @@ def _as_claimed(sheet: Recognition, candidate: Candidate, quantity: Quantity) ->
             rival = id != quantity.id and other >= trust and id not in sheet.found
             if rival and (true := sheet.judge.is_true(sheet.graph[id], candidate.entry)) and true.verdict == CORRECT:
                 return true
-    if (
-        finding
-        and finding.verdict != CORRECT
-        and quantity.id in LINE
-        and _has_the_others_size(sheet, candidate, quantity)
-    ):
-        return None
     return finding
-
-
-def _has_the_others_size(sheet: Recognition, candidate: Candidate, quantity: Quantity) -> bool:
-    """Wild rounding can make an intercept of the slope's letter. Its hearing comes after the slope's working."""
-    other, truth, value = PARTNERS[quantity.id], sheet.judge.truth, abs(candidate.entry.written.value)
-    is_open = candidate.claims.get(other) and other not in sheet.found and not candidate.heard
-    return bool(
-        is_open and value < abs(truth[quantity.id]) / 20 and abs(truth[other]) / 3 < value < abs(truth[other]) * 3
-    )
 
 
 def match_columns(sheet: Recognition, claimed: bool) -> bool:
@@ -75,8 +59,6 @@ def match_columns(sheet: Recognition, claimed: bool) -> bool:
             runs = [
                 run for run in sheet.runs if (quantity.id in run.claims if claimed else run.heard or not run.claims)
             ]
-            if quantity.marked_as in sheet.found:  # a second form of it, under another's header, is that one's mistake
-                runs = [run for run in runs if not run.claims or quantity.id in run.claims]
             _match_column(sheet, quantity, [run for run in runs if claimed or resembles(sheet, run, quantity)])
     return len(sheet.columns) > before
 
