@@ -287,7 +287,7 @@ class DoubtfulNumbers:
         """A little beyond ±1, or with its point slipped, just after the line."""
         value, beside = candidate.entry.written.value, map(self.sheet.known.get, self.sheet.neighbours(candidate, 1))
         is_like_r = 1 < value / (self.truth["r"] or math.inf) < _FAR_BEYOND_ONE or "decimal-point" in mistakes
-        is_bare = candidate.label.rstrip(" =:") == "r" and not (candidate.unit or candidate.in_text)
+        is_bare = _is_a_bare_r(candidate)
         return is_bare and abs(value) > 1 and is_like_r and "r" not in self.found and any(id in LINE for id in beside)
 
     def _is_a_correlation(self, candidate: Candidate) -> bool:
@@ -295,9 +295,13 @@ class DoubtfulNumbers:
         written = candidate.entry.written
         line = [abs(self.truth[id]) for id in LINE if self.truth[id]]
         from_the_line = (math.copysign(value**power, written.value) for value in line for power in (1, -1))
-        is_bare = candidate.label.rstrip(" =:") == "r" and not (candidate.unit or candidate.in_text)
+        is_bare = _is_a_bare_r(candidate)
         return is_bare and 0.3 < abs(written.value) <= 1 and not any(written.agreement(one, 1) for one in from_the_line)
 
     def _has_witness(self, candidate: Candidate, quantity: Quantity) -> bool:
         """Whether other working follows once this number is taken as that quantity."""
         return consequences(self.sheet, candidate, quantity) >= ENOUGH
+
+
+def _is_a_bare_r(candidate: Candidate) -> bool:
+    return candidate.label.rstrip(" =:") == "r" and not (candidate.unit or candidate.in_text)

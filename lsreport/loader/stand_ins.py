@@ -16,7 +16,8 @@ def with_readings_for_stand_ins(pairs: list[Pair], roles: Mapping[int, Role]) ->
     kept = []
     for pair in pairs:
         xs, ys = _behind(pair, roles)
-        if readings := [one for one in pairs if one.x.line in xs and one.y.line in ys and one is not pair]:
+        others = () if (xs, ys) == ({pair.x.line}, {pair.y.line}) else pairs
+        if readings := [one for one in others if one.x.line in xs and one.y.line in ys]:
             best = max(readings, key=lambda one: one.score)
             best.clues |= pair.clues
             pair.block.join(best.x.group, pair.x.group)
