@@ -35,9 +35,12 @@ class Display:
         self.solution = solution
         self.plan = solution.plan
         self.figures = solution.method.digits or DEFAULT_FIGURES
-        self.units = units_of(self.plan, solution.data.x.unit, solution.data.y.unit)
         self._numbers: dict[str, Const | None] = {}
         self._formats: dict[str, tuple[int, int]] = {}
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return units_of(self.plan, self.solution.data.x.unit, self.solution.data.y.unit)
 
     def name(self, axis: str) -> str:
         """What the line's "x" or "y" is called: the user's header, inside its transform if it has one."""

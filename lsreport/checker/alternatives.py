@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lsreport.calculator.expressions import Expr, Ref, call, sqrt, total
+from lsreport.calculator.expressions import Expr, Letter, Ref, call, letter, sqrt, total
 from lsreport.calculator.method import Method
+from lsreport.calculator.plan import Kind
 
 N, SLOPE, INTERCEPT, R, R2 = (Ref(id) for id in ("n", "slope", "intercept", "r", "r_squared"))
 SSE, SCATTER, DEGREES, SLOPE_ERROR = (Ref(id) for id in ("sse", "scatter", "degrees_of_freedom", "slope_error"))
@@ -17,14 +18,14 @@ class Alternative(NamedTuple):
     id: str
     routes: tuple[Expr, ...]
     name: str = ""
-    symbol: str = ""
-    kind: str = "working"
+    symbol: Expr | None = None
+    kind: Kind = "working"
     marked_as: str = ""
     remark: str = ""
     standard: bool = False
 
 
-def _by(id: str, *routes: Expr, name: str = "", symbol: str = "", kind: str = "working") -> Alternative:
+def _by(id: str, *routes: Expr, name: str = "", symbol: Expr | None = None, kind: Kind = "working") -> Alternative:
     return Alternative(id, routes, name, symbol, kind)
 
 
@@ -67,8 +68,10 @@ def alternatives(ids: Sequence[str], method: Method, weighted: bool) -> Iterator
 
 def _residuals(weighted: bool) -> Iterator[Alternative]:
     reverse, remark = Ref("residual_reversed"), _REVERSED.format("residuals (fitted − Y)")
-    yield Alternative(reverse.id, (Ref("fitted") - Ref("y"),), "Residual", "e", "column", "residual", remark)
-    yield Alternative("residual_size", (call("abs", Ref("residual")),), "Residual", "|e|", "column", "residual")
+    yield Alternative(reverse.id, (Ref("fitted") - Ref("y"),), "Residual", Letter("e"), "column", "residual", remark)
+    yield Alternative(
+        "residual_size", (call("abs", Ref("residual")),), "Residual", call("abs", Letter("e")), "column", "residual"
+    )
     if weighted:
         yield _by("residual2", Ref("residual") ** 2, kind="column")
         yield _by("scaled_residual", Ref("residual") / Ref("sigma"), kind="column")
@@ -77,8 +80,10 @@ def _residuals(weighted: bool) -> Iterator[Alternative]:
     else:
         yield _by("residual2", reverse**2, Ref("residual_size") ** 2)
         name = "Sum of the residuals"
-        yield Alternative("sum_residual_reversed", (total(reverse),), name, "", "total", "sum_residual")
-        yield _by("residual_variance", SSE / DEGREES, SCATTER**2, name="Variance about the line", symbol="σ²")
+        yield Alternative("sum_residual_reversed", (total(reverse),), name, None, "total", "sum_residual")
+        yield _by(
+            "residual_variance", SSE / DEGREES, SCATTER**2, name="Variance about the line", symbol=Letter("σ") ** 2
+        )
         yield _by("rms_residual", sqrt(SSE / N), name="Root mean square residual")
         yield _by("scatter", sqrt(SSE / DEGREES), sqrt(Ref("residual_variance")))
 
@@ -95,8 +100,8 @@ def _moments(sums: _Sums) -> Iterator[Alternative]:
     for axis in "xy":
         remark = _REVERSED.format(f"deviations (mean − {axis})")
         formula, id = Ref(f"mean_{axis}") - Ref(axis), f"{axis}_dev"
-        yield Alternative(f"{id}_reversed", (formula,), "", "", "column", id, remark)
-        yield Alternative(f"{id}_size", (call("abs", Ref(id)),), "", "", "column", id)
+        yield Alternative(f"{id}_reversed", (formula,), "", None, "column", id, remark)
+        yield Alternative(f"{id}_size", (call("abs", Ref(id)),), "", None, "column", id)
     for pair, u, v in (("x2", "x", "x"), ("y2", "y", "y"), ("xy", "x", "y")):
         same, raw, centred = u == v, sums[pair], sums[f"{pair}_dev"]
         of_sums = sums[u] ** 2 if same else sums[u] * sums[v]
@@ -113,7 +118,7 @@ def _moments(sums: _Sums) -> Iterator[Alternative]:
         yield _by(spread.id, n * centred, n * raw - of_sums, scaled - sums_product, name="Numerator of the slope")
         yield _by(centred.id, raw - of_sums / n, raw - n * of_means, raw - correction, spread / n)
         yield _by(centred.id, raw - Ref(f"mean_{u}") * sums[v])
-        name, symbol = (f"Variance of {u}", f"σ{u}²") if same else ("Covariance", "σxy")
+        name, symbol = (f"Variance of {u}", letter("σ", u) ** 2) if same else ("Covariance", letter("σ", "xy"))
         yield _by(moment.id, centred / n, mean - of_means, mean - means_product, name=name, symbol=symbol)
         if same:
             yield _by(f"sd_{u}", sqrt(moment), sqrt(mean - of_means))
@@ -144,7 +149,7 @@ def _line(sums: _Sums) -> Iterator[Alternative]:
     yield _by("fitted", SLOPE * Ref("x") + INTERCEPT, mean_y + SLOPE * (Ref("x") - mean_x))
     remark = "It is the slope of X against Y, which is another line. For Y against X, SLOPE takes Y first."
     reverse = (sums["xy_dev"] / sums["y2_dev"],)
-    yield Alternative("slope_x_on_y", reverse, "Slope of x on y", "slope of x on y", remark=remark)
+    yield Alternative("slope_x_on_y", reverse, "Slope of x on y", Letter("slope of x on y"), remark=remark)
     yield _by("intercept_x_on_y", mean_x - Ref("slope_x_on_y") * mean_y, name="Intercept of x on y")
 
 
@@ -171,18 +176,22 @@ def _sample_forms() -> Iterator[Alternative]:
     for axis in "xy":
         variance, sd = Ref(f"sample_variance_{axis}"), Ref(f"sample_sd_{axis}")
         routes = Ref(f"sum_{axis}2_dev") / (N - 1), Ref(f"d_{axis}") / (N * (N - 1))
-        yield _by(variance.id, *routes, name=f"Sample variance of {axis}", symbol=f"s{axis}²")
-        yield _by(sd.id, sqrt(variance), name=f"Sample standard deviation of {axis}", symbol=f"s{axis}")
+        yield _by(variance.id, *routes, name=f"Sample variance of {axis}", symbol=letter("s", axis) ** 2)
+        yield _by(sd.id, sqrt(variance), name=f"Sample standard deviation of {axis}", symbol=letter("s", axis))
         yield _by(f"mean_{axis}_error", sd / sqrt(N), name=f"Standard error of the mean of {axis}")
         yield _by(f"mean_{axis}_dev", Ref(f"sum_{axis}_dev") / N)
     covariance, sd_x, sd_y = Ref("sample_covariance"), Ref("sample_sd_x"), Ref("sample_sd_y")
-    yield _by(covariance.id, Ref("sum_xy_dev") / (N - 1), name="Sample covariance", symbol="sxy")
+    yield _by(covariance.id, Ref("sum_xy_dev") / (N - 1), name="Sample covariance", symbol=letter("s", "xy"))
     yield _by("slope", covariance / Ref("sample_variance_x"), covariance / sd_x**2, R * sd_y / sd_x)
     yield _by("r", covariance / (sd_x * sd_y), SLOPE * sd_x / sd_y, Ref("sum_xy_dev") / ((N - 1) * sd_x * sd_y))
     yield _by("slope_error", SCATTER / (sd_x * sqrt(N - 1)))
     for axis, sd in (("x", sd_x), ("y", sd_y)):
         yield _by(
-            f"z_{axis}", Ref(f"{axis}_dev") / sd, name=f"Standard score of {axis}", symbol=f"z{axis}", kind="column"
+            f"z_{axis}",
+            Ref(f"{axis}_dev") / sd,
+            name=f"Standard score of {axis}",
+            symbol=letter("z", axis),
+            kind="column",
         )
     yield _by("z_xy", Ref("z_x") * Ref("z_y"), kind="column")
     yield _by("sum_z_xy", total(Ref("z_xy")), kind="total")
@@ -202,7 +211,7 @@ def _variation() -> Iterator[Alternative]:
     yield _by("r_squared", explained / yy)
     yield _by("adjusted_r_squared", 1 - (1 - R2) * (N - 1) / DEGREES, name="Adjusted r squared")
     ratios = explained / Ref("residual_variance"), Ref("t") ** 2, R2 / (1 - R2) * DEGREES
-    yield _by("f", *ratios, name="F statistic", symbol="F")
+    yield _by("f", *ratios, name="F statistic", symbol=Letter("F"))
 
 
 def _errors() -> Iterator[Alternative]:
@@ -220,9 +229,9 @@ def _errors() -> Iterator[Alternative]:
 
 
 def _inference(through_origin: bool, weighted: bool) -> Iterator[Alternative]:
-    yield Alternative("r_squared_percent", (100 * R2,), "r squared", "r²", "result", "r_squared")
-    yield Alternative("r_percent", (100 * R,), "Correlation", "r", "result", "r")
-    yield Alternative("t_size", (call("abs", Ref("t")),), "t statistic", "|t|", "result", "t")
+    yield Alternative("r_squared_percent", (100 * R2,), "r squared", Letter("r²"), "result", "r_squared")
+    yield Alternative("r_percent", (100 * R,), "Correlation", Letter("r"), "result", "r")
+    yield Alternative("t_size", (call("abs", Ref("t")),), "t statistic", call("abs", Letter("t")), "result", "t")
     for id in ("slope",) if through_origin else ("slope", "intercept"):
         margin = Ref(f"{id}_margin")
         yield _by(margin.id, Ref("critical_value") * Ref(f"{id}_error"), name=f"Margin of the {id}'s interval")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
-from lsreport.calculator.expressions import Const, Expr, Ref, sqrt, total
+from lsreport.calculator.expressions import Const, Expr, Letter, Ref, letter, sqrt, total
 from lsreport.checker.alternatives import INTERCEPT, SLOPE, Alternative, N
 from lsreport.checker.pages import Run
 from lsreport.loader import rough
@@ -65,7 +65,7 @@ def coded_routes(coding: Coding) -> Iterator[Alternative]:
         "v2": v**2,
     }
     for id, formula in columns.items():
-        yield Alternative(id, (formula,), symbol=id if len(id) == 1 else "", kind="column", standard=True)
+        yield Alternative(id, (formula,), symbol=Letter(id) if len(id) == 1 else None, kind="column", standard=True)
         yield Alternative(f"sum_{id}", (total(Ref(id)),), kind="total", standard=True)
     for id, axis, origin, step in (("u", "x", origin_x, step_x), ("v", "y", origin_y, step_y)):
         yield Alternative(f"mean_{id}", (Ref(f"sum_{id}") / N,), f"Mean of {id}")
@@ -77,13 +77,13 @@ def coded_routes(coding: Coding) -> Iterator[Alternative]:
     ):
         raw, of_sums = Ref(f"sum_{id}"), Ref(f"sum_{first}") * Ref(f"sum_{second}")
         of_means = N * Ref(f"mean_{first}") * Ref(f"mean_{second}")
-        yield Alternative(f"sum_{id}_dev", (raw - of_sums / N, raw - of_means), symbol=f"S{first}{second}")
+        yield Alternative(f"sum_{id}_dev", (raw - of_sums / N, raw - of_means), symbol=letter("S", first + second))
         yield Alternative(f"d_{id}", (N * raw - of_sums,))
         yield Alternative(f"sum_{own}_dev", (steps * Ref(f"sum_{id}_dev"),))
     ratios = Ref("d_uv") / Ref("d_u2"), Ref("sum_uv_dev") / Ref("sum_u2_dev")
     slope, intercept = Ref("coded_slope"), Ref("coded_intercept")
-    yield Alternative(slope.id, ratios, "Coded slope", "coded slope")
-    yield Alternative(intercept.id, (mean_v - slope * mean_u,), "Coded intercept", "coded intercept")
+    yield Alternative(slope.id, ratios, "Coded slope", Letter("coded slope"))
+    yield Alternative(intercept.id, (mean_v - slope * mean_u,), "Coded intercept", Letter("coded intercept"))
     yield Alternative("slope", tuple(one * step_y / step_x for one in (slope, *ratios)))
     yield Alternative(INTERCEPT.id, (origin_y + step_y * intercept - SLOPE * origin_x,))
     yield Alternative("r", (Ref("d_uv") / sqrt(Ref("d_u2") * Ref("d_v2")),))

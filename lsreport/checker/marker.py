@@ -25,6 +25,7 @@ from lsreport.checker.mending import Mender
 from lsreport.checker.messages import Tutor, held
 from lsreport.checker.odd_readings import odd_readings
 from lsreport.checker.pages import Page
+from lsreport.checker.provenance import sources
 from lsreport.checker.quantities import graph_for, true_values, values_in
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.second_opinion import best_reading
@@ -84,7 +85,7 @@ class Marker:
         if notation := notation or _other_notation(sheet, solution):
             return self._mark(dataset, fit_line(solution.data, replace(solution.method, notation=notation)))
         Mender(sheet).explain()
-        marks = tuple(Tutor(sheet.judge, self.rules).marks())
+        marks = tuple(Tutor(sheet.judge, self.rules, lambda entry: sources(sheet, entry) or set()).marks())
         names = [mark.sheet for mark in marks if mark.sheet]
         marking = Marking(
             self.name,

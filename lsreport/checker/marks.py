@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from lsreport.addresses import Address, sheet_prefix
 from lsreport.calculator.data import Data
+from lsreport.calculator.expressions import Expr
 from lsreport.calculator.method import Method
 from lsreport.calculator.solution import Solution
 from lsreport.checker import scores
@@ -41,6 +42,13 @@ class Issued:
     ask: Ask = field(default_factory=dict)
 
 
+class Route(NamedTuple):
+    """How a student reached a quantity. `id` is the form that they took it in, such as fitted − Y for a residual."""
+
+    id: str
+    formula: Expr
+
+
 class Mark(NamedTuple):
     quantity: str
     verdict: str
@@ -56,6 +64,7 @@ class Mark(NamedTuple):
     formula: str | None = None
     symbol: str = ""
     noteworthy: bool = False  # it earns its credit, but its message should be read
+    route: Route | None = None  # if it may not be the course's own
 
     @property
     def cell(self) -> str | None:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from lsreport.calculator.expressions import Aggregate, Ref
 from lsreport.calculator.typesetting import number_text, plain
 from lsreport.checker.catalogue import named, shown
 from lsreport.checker.entries import BLANK, CARRIED, CORRECT, REVIEW, ROUNDED, WRONG, Finding
 from lsreport.checker.floats import leading_power
 from lsreport.checker.judge import Judge
-from lsreport.checker.marks import Mark, Rules
+from lsreport.checker.marks import Mark, Route, Rules
+from lsreport.checker.own_routes import OwnRoutes, Reads
 from lsreport.checker.quantities import COUNTS, Quantity, Values
 from lsreport.checker.scores import is_result
 
@@ -19,7 +21,9 @@ _NO_FORMULA_NEEDED = (*COUNTS, "critical_value")
 
 
 class Tutor:
-    def __init__(self, judge: Judge, rules: Rules) -> None:
+    def __init__(self, judge: Judge, rules: Rules, reads: Reads | None = None) -> None:
+        """`reads` is for a sheet in their own layout."""
+        self.routes = OwnRoutes(judge.replay, reads)
         self.judge, self.graph, self.truth, self.rules = judge, judge.graph, judge.truth, rules
         self._filled_down: set[Finding | None] = set()
         self._has_several = False
@@ -67,6 +71,9 @@ class Tutor:
         shown_as = self.graph[quantity.marked_as or quantity.id]
         id, name, symbol, remark = shown_as.id, shown_as.title, shown_as.symbol_text, quantity.remark
         true = None if self.rules.hints else self.truth[quantity.id]
+        first = next((one for one in findings if one and one.verdict == WRONG), None)
+        first = first or (next(filter(None, findings), None) if self.routes.reads or quantity.marked_as else None)
+        route = self.routes.of(first) if first else None
         for row, finding in enumerate(findings):
             expected = true[row] if quantity.is_column and true else true
             if quantity.kind == "data" and (not finding or finding.verdict == CORRECT):
@@ -76,7 +83,7 @@ class Tutor:
                 continue
             entry, written = finding.entry, finding.entry.written
             asides = [remark, _impossible(shown_as, finding), self._spoiled(quantity, finding)]
-            message = " ".join([self._message(quantity, finding), *filter(None, asides)])
+            message = " ".join([self._message(quantity, finding, route), *filter(None, asides)])
             remark = ""
             yield Mark(
                 id,
@@ -93,6 +100,7 @@ class Tutor:
                 entry.formula,
                 symbol,
                 any(asides),
+                route,
             )
 
     def _place(self, finding: Finding) -> str:
@@ -104,7 +112,7 @@ class Tutor:
             return f"the {name} in {address}"
         return f"your {name}" if finding.row is None else f"your {name} for point {finding.row + 1}"
 
-    def _message(self, quantity: Quantity, finding: Finding) -> str:
+    def _message(self, quantity: Quantity, finding: Finding, route: Route | None) -> str:
         if finding.verdict == CORRECT:
             return "Correct."
         if finding.verdict == ROUNDED:
@@ -112,7 +120,7 @@ class Tutor:
         if finding.verdict == REVIEW:
             return self._review(quantity, finding)
         if finding.cause is None:
-            return self._mistake(quantity, finding)
+            return self._mistake(quantity, finding, route)
         cause = self._place(finding.cause)
         if finding.repeats:
             return f"The same mistake as in {cause}, which is counted once."
@@ -136,7 +144,7 @@ class Tutor:
             why = "lsreport cannot tell how this was worked out."
         return held(why)
 
-    def _mistake(self, quantity: Quantity, finding: Finding) -> str:
+    def _mistake(self, quantity: Quantity, finding: Finding, route: Route | None) -> str:
         place, written = self._place(finding), finding.entry.written
         place = place[0].upper() + place[1:]
         first = next(iter(finding.diagnoses), None)
@@ -146,9 +154,9 @@ class Tutor:
         opening = f"{place} is {number_text(written.text)}"
         if first and first.id == "typed-constant":
             return f"{opening}. {first.advice}"
-        if quantity.kind == "data":
+        if not route:
             return self._miscopied(opening, finding)
-        advice = first.advice if first else self._recipe(quantity)
+        advice = first.advice if first else self._recipe(route)
         if self.rules.hints or finding.replayed is None or not math.isfinite(finding.replayed):
             return f"{opening}, which is not right. {advice}"
         if first and first.detail and finding.row is not None:
@@ -165,20 +173,12 @@ class Tutor:
             return f"{opening}, which is not the value that was set. Compare it with your data."
         return f"{opening}, but the value that was set is {shown(finding.replayed)}."
 
-    def _recipe(self, quantity: Quantity) -> str:
-        found = self.judge.replay.found
-        if quantity.kind == "total" and (columns := found.get(quantity.ways[0].inputs[0])):
-            return "Add the column up again." if all(columns[0]) else "Its column is not finished. Fill that in first."
-        ways = sorted(
-            self.judge.replay.ways(quantity), key=lambda way: "sum_z_xy" in way.inputs and "z_xy" not in found
-        )
-        given = ("r",) if quantity.id == "slope" and "sum_xy" not in found else ()
-        way = next(
-            one for one in ways if all(self.graph[id].order < quantity.order or id in given for id in one.inputs)
-        )
-        is_ours = any(id.startswith("d_") and id not in found for id in way.inputs)  # such as Dx
-        formula = plain(self.graph.symbolic(self.judge.replay.spelled_out(quantity, way) if is_ours else way.formula))
-        return f"Work it out again as {formula}."
+    def _recipe(self, route: Route) -> str:
+        match route.formula:
+            case Aggregate("sum", Ref(id)) if columns := self.judge.replay.found.get(id):
+                is_whole = all(columns[0])
+                return "Add the column up again." if is_whole else "Its column is not finished. Fill that in first."
+        return f"Work it out again as {plain(self.graph.symbolic(route.formula))}."
 
     def _spoiled(self, quantity: Quantity, finding: Finding) -> str:
         if finding.verdict != ROUNDED or not is_result(quantity.id):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 lazy from difflib import get_close_matches
 
-from lsreport.calculator.expressions import Expr, Letter, substitute
-from lsreport.calculator.plan import Plan, Step
+from lsreport.calculator.expressions import Expr, substitute
+from lsreport.calculator.plan import Kind, Plan, Step
 from lsreport.calculator.solution import Solution
 from lsreport.calculator.steps import plan_for
 from lsreport.calculator.typesetting import plain
@@ -26,13 +26,14 @@ _MOST_GRAPHS = 64
 @dataclass(eq=False)
 class Quantity:
     id: str
-    kind: str  # as a step's
+    kind: Kind
     name: str
     symbol: Expr
     ways: list[Way]  # the first gives the true value
     standard: bool  # a step of one of the course's tables, and not a stop on some other route
     marked_as: str = ""  # the quantity that this is another convention for
     remark: str = ""
+    has_symbol: bool = True  # if not, its first formula stands for it
     order: int = 0
     users: set[str] = field(default_factory=set)
 
@@ -158,8 +159,10 @@ def _add(graph: Graph, quantities: list[Quantity], new: Alternative) -> None:
         _extend(graph[new.id], new.routes)
         return
     ways = [Way(route) for route in new.routes]
-    symbol = Letter(new.symbol) if new.symbol else graph.symbolic(new.routes[0])
-    graph[new.id] = Quantity(new.id, new.kind, new.name, symbol, ways, new.standard, new.marked_as, new.remark)
+    symbol = new.symbol or graph.symbolic(new.routes[0])
+    graph[new.id] = Quantity(
+        new.id, new.kind, new.name, symbol, ways, new.standard, new.marked_as, new.remark, bool(new.symbol)
+    )
     quantities.insert(max(quantities.index(graph[id]) for id in ways[0].inputs) + 1, graph[new.id])
 
 

@@ -6,20 +6,16 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from lsreport.calculator.display import Display
-from lsreport.calculator.expressions import Aggregate, Const
 from lsreport.calculator.headline import source_in_words
-from lsreport.calculator.solution import Solution
 from lsreport.calculator.typesetting import number_text, plain
 from lsreport.checker.catalogue import TITLES, shown
 from lsreport.checker.entries import BLANK, CORRECT, REVIEW, WRONG
 from lsreport.checker.floats import to_decimals
 from lsreport.checker.marks import Mark, Marking
-from lsreport.checker.remembered import for_the_same_solution
-from lsreport.writer import mathml
 from lsreport.writer.axes import Axis
 from lsreport.writer.pages import render
 from lsreport.writer.plots import Plot, add_points
+from lsreport.writer.right_working import right_working
 from lsreport.writer.verdicts import VERDICTS, score_in_words, verdict_on
 
 _MOST_CARDS, _LONGEST_TABLE, _END_ROWS, _MOST_LISTED = 8, 60, 8, 12
@@ -95,45 +91,16 @@ def _listed(cells: Sequence[str]) -> str:
     return ", ".join(cells[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
-@for_the_same_solution
-def shared_working(solution: Solution) -> tuple[Display, dict[object, Markup]]:
-    """The right working is the same for every student who has these data."""
-    return Display(solution), {}
-
-
 class _Page:
     """Under hints it reads only the data and the formulas from the solution."""
 
     def __init__(self, marking: Marking) -> None:
         self.marking, self.solution, self.hints = marking, marking.solution, marking.rules.hints
-        (self.display, self._worked), self.plan = shared_working(marking.solution), marking.solution.plan
+        self.working = right_working(marking.solution)
+        self.display, self.plan = self.working.course, marking.solution.plan
 
     def right(self, mark: Mark) -> Markup:
-        """The right working, or under hints its formula alone."""
-        key = mark.quantity, mark.row, mark.verdict == WRONG, mark.expected, self.hints
-        if key not in self._worked:
-            self._worked[key] = self._right(mark)
-        return self._worked[key]
-
-    def _right(self, mark: Mark) -> Markup:
-        step = self.plan.steps.get(mark.quantity)
-        is_plain = not step or not step.routes or isinstance(step.formula, Const | Aggregate)
-        if self.hints:
-            if not step or is_plain or self.plan.symbolic(step.formula) == step.symbol:
-                return Markup()
-            return mathml.chain(step.symbol, self.plan.symbolic(step.formula))
-        if mark.expected is None:
-            return Markup()
-        if not step or step.id not in self.solution.values:
-            return Markup("{}").format(shown(mark.expected, 5))
-        if step.is_column:
-            result = self.display.cell(step.id, self.solution.column(step.id)[mark.row or 0])
-        elif (number := self.display.number(step.id)) is not None:
-            result = number
-        if is_plain and not (step.kind == "total" and mark.verdict == WRONG):
-            return mathml.chain(step.symbol, result)
-        formula, numbers, _ = self.display.worked(step.formula, result, mark.row)
-        return mathml.chain(step.symbol, None if formula == step.symbol else formula, numbers, result)
+        return self.working.maths(mark, self.hints)
 
     def true_value(self, mark: Mark) -> str:
         """For a cell of the table, to the decimals that suit its column."""
