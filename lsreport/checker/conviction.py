@@ -27,7 +27,7 @@ class Conviction:
 
     def convict(self, candidate: Candidate, finding: Finding) -> None:
         sheet, quantity = self.sheet, self.graph[finding.quantity]
-        if not self.judge.may_be(quantity, candidate.entry):
+        if not self.judge.has_a_value(quantity):
             return
         if finding.verdict != WRONG:
             sheet.take(candidate, finding)

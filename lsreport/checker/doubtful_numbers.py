@@ -46,7 +46,7 @@ class DoubtfulNumbers:
             true, value = self.truth[id], candidate.entry.written.value
             distance = abs(math.log(abs(value / true))) if true and value and math.isfinite(value) else 99
             return (
-                id in self.found or not self.judge.may_be(self.graph[id], candidate.entry),
+                id in self.found or not self.judge.has_a_value(self.graph[id]),
                 -candidate.claims[id],
                 distance,
             )
@@ -92,7 +92,7 @@ class DoubtfulNumbers:
             borne_out = (one for one in dict.fromkeys((likeliest, *others)) if self._has_witness(candidate, one))
             explained = (one for one in (likeliest, *others) if blame(self.replay, one, candidate.entry).diagnoses)
             likeliest = next(borne_out, None) or next(explained, likeliest)
-        if not self.judge.may_be(likeliest, candidate.entry) or likeliest.kind == "given":
+        if not self.judge.has_a_value(likeliest) or likeliest.kind == "given":
             return
         if (candidate.in_text or candidate.line) and is_given_elsewhere(self.sheet, likeliest):
             hear_closing_equation(self.sheet, self.conviction, candidate, likeliest)

@@ -19,21 +19,19 @@ _SEARCH_FIGURES, _SEARCH_TOLERANCE, _SEARCH_ERRORS = 8, 2e-4, 0.02
 _NARROW = 2e-3
 _NEAR_MISS = 0.02
 
-type Match = tuple[Entry, str]  # a number, and a quantity that it might be
-
 
 class Judge:
-    def __init__(self, truth: Values, figures: int, ruled_out: frozenset[Match] = frozenset()) -> None:
-        self.truth, self.graph, self.ruled_out = truth, truth.graph, ruled_out
+    def __init__(self, truth: Values, figures: int) -> None:
+        self.truth, self.graph = truth, truth.graph
         self.replay, self.precision = Replay(truth), Precision(truth, figures)
         self.hidden = HiddenFigures(self.replay, self.precision)
 
-    def may_be(self, quantity: Quantity, entry: Entry) -> bool:
-        return self.truth[quantity.id] is not None and not (self.ruled_out and (entry, quantity.id) in self.ruled_out)
+    def has_a_value(self, quantity: Quantity) -> bool:
+        return self.truth[quantity.id] is not None
 
     def is_true(self, quantity: Quantity, entry: Entry) -> Finding | None:
         """Its verdict, if it agrees with the true value."""
-        if not self.may_be(quantity, entry):
+        if not self.has_a_value(quantity):
             return None
         true = self.truth[quantity.id]
         usual = 3 if quantity.id == "p" else None  # programs print a tiny p as 0.000
@@ -42,7 +40,7 @@ class Judge:
 
     def follows(self, quantity: Quantity, entry: Entry) -> Finding | None:
         """Its verdict, if it is right or follows from their own values."""
-        if not self.may_be(quantity, entry):
+        if not self.has_a_value(quantity):
             return None
         if (finding := self.is_true(quantity, entry)) and finding.verdict == CORRECT:
             return finding
@@ -90,7 +88,7 @@ class Judge:
     def follows_loosely(self, quantity: Quantity, entry: Entry, is_claimed: bool = True) -> Finding | None:
         """Allowing also for rounding that they did not write down; less of it, if only its value says what it is."""
         found, written = self.follows(quantity, entry), entry.written
-        if found or written.places is None or not self.may_be(quantity, entry):
+        if found or written.places is None or not self.has_a_value(quantity):
             return found
         column = self._column_above(quantity, entry)
         if not column and written.figures > 1 and (is_claimed or quantity.kind == "result"):
@@ -115,7 +113,7 @@ class Judge:
         return self.hidden.by_mixed_habits(quantity, [entry])[0] if is_a_near_miss else None
 
     def with_guard_figures(self, quantity: Quantity, entry: Entry) -> Finding | None:
-        is_open = entry.written.places is not None and self.may_be(quantity, entry)
+        is_open = entry.written.places is not None and self.has_a_value(quantity)
         return self.hidden.with_guard_figures(quantity, [entry])[0] if is_open else None
 
     def _column_above(self, quantity: Quantity, entry: Entry) -> list[Finding]:

@@ -17,7 +17,7 @@ from lsreport.checker.companions import notation_of
 from lsreport.checker.datasets import Dataset
 from lsreport.checker.entries import CORRECT, REVIEW, ROUNDED, Entry
 from lsreport.checker.hearing import recognise
-from lsreport.checker.judge import Judge, Match
+from lsreport.checker.judge import Judge
 from lsreport.checker.labels import WORKED_OUT, Labels
 from lsreport.checker.machine_checks import checks_on, has_its_own_line
 from lsreport.checker.marks import Mark, Marking, Rules
@@ -28,7 +28,6 @@ from lsreport.checker.pages import Page
 from lsreport.checker.provenance import sources
 from lsreport.checker.quantities import graph_for, true_values, values_in
 from lsreport.checker.recognition import Recognition
-from lsreport.checker.second_opinion import best_reading
 from lsreport.checker.survey import Survey
 from lsreport.checker.written import Written
 from lsreport.loader.table import Series, Table
@@ -72,17 +71,16 @@ class Marker:
         truth = values_in(graph_for(solution, coding), solution) if coding else true_values(solution)
         labels = Labels(truth.graph, solution)
 
-        def read(ruled_out: frozenset[Match], last: Collection[Entry] = ()) -> Recognition:
-            sheet = self._with_its_data(Judge(truth, self.rules.figures, ruled_out), labels, dataset)
+        def read(last: Collection[Entry] = ()) -> Recognition:
+            sheet = self._with_its_data(Judge(truth, self.rules.figures), labels, dataset)
             recognise(sheet, last)
             return sheet
 
-        sheet = read(frozenset())
-        if not (notation := _other_notation(sheet, solution)):
-            sheet = best_reading(sheet, read)
-            if (checks := checks_on(sheet)) and has_its_own_line(by_hand := read(frozenset(), checks)):
-                sheet = by_hand
-        if notation := notation or _other_notation(sheet, solution):
+        sheet = read()
+        notation = _other_notation(sheet, solution)
+        if not notation and (checks := checks_on(sheet)) and has_its_own_line(by_hand := read(checks)):
+            sheet, notation = by_hand, _other_notation(by_hand, solution)
+        if notation:
             return self._mark(dataset, fit_line(solution.data, replace(solution.method, notation=notation)))
         Mender(sheet).explain()
         marks = tuple(Tutor(sheet.judge, self.rules, lambda entry: sources(sheet, entry) or set()).marks())

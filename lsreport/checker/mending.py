@@ -48,7 +48,7 @@ class Mender:
 
     def attempt_at(self, candidate: Candidate, quantity: Quantity) -> Finding | None:
         self._tried.add((candidate, quantity.id))
-        if not (self.sheet.judge.may_be(quantity, candidate.entry) and self._draws_on_this_line(candidate)):
+        if not (self.sheet.judge.has_a_value(quantity) and self._draws_on_this_line(candidate)):
             return None
         if as_it_stands := self.sheet.judge.follows(quantity, candidate.entry):
             return as_it_stands if candidate.entry.written.is_machine_made else None
