@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lsreport.loader.book import Sheet, lines_of
 from lsreport.loader.headers import Header, header_rows, read_header
 from lsreport.loader.lanes import ABSENT, DATA, DATE, EMPTY, MISTYPED, NUMBER, READABLE, WORD, Lanes
-from lsreport.loader.vocabulary import reading
+from lsreport.loader.vocabulary import label_meanings, reading
 lazy from lsreport.loader.extent import Extent
 
 # Bounds on the search, so that a huge or chaotic sheet costs no more than its size. Ranges reach what lies past them.
@@ -187,6 +187,19 @@ def _numbers_the_columns(block: Block) -> bool:
     return len(lines) > 4 or (len(lines) > 2 and starts_again)
 
 
+def is_a_list_of_results(block: Block, column: Column) -> bool:
+    rows = range(block.top, min(column.run.stop, block.top + 12))
+    return name_results([block.lanes.text(column.line - 1, row) for row in rows])
+
+
+def name_results(labels: list[str]) -> bool:
+    """Whether they are Slope, Intercept, Sum and so on. A lone letter may name a point or a result."""
+    worded = [label for label in labels if len(label) > 1]
+    known = [label for label in worded if label_meanings(label) and not reading(label).strange]
+    count = len(worded) if len(set(known)) > 2 and labels[0] in known else len(labels)
+    return len(set(known)) > 1 and 2 * len(known) > count and bool(labels[0])
+
+
 def _group(block: Block) -> None:
     """A new table starts after an empty column, or where the headers start again."""
     groups: list[list[Column]] = []
@@ -203,7 +216,7 @@ def _group(block: Block) -> None:
         )
         # Merged cells space all the columns alike.
         spacing = 2 if len(current) < 2 else current[1].line - current[0].line - 1
-        if not current or again or gap > spacing:
+        if not current or again or gap > spacing or (gap and is_a_list_of_results(block, current[-1])):
             groups.append([])
         groups[-1].append(column)
         column.group = len(groups)

@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from itertools import pairwise, permutations
+from operator import eq
 
-from lsreport.loader.blocks import Block, Column
+from lsreport.loader.blocks import Block, Column, is_a_list_of_results, name_results
 from lsreport.loader.extent import find_extent
 from lsreport.loader.headers import read_header
-from lsreport.loader.lanes import EMPTY, WORD
+from lsreport.loader.lanes import DATA, EMPTY, WORD
 from lsreport.loader.pairs import FITTED_ROWS, FOR, MARGIN, Pair
 from lsreport.loader.pointers import Pointer, Pointers
 from lsreport.loader.relations import Role
 from lsreport.loader.roles import COUNTERS, find_roles
 from lsreport.loader.stand_ins import with_readings_for_stand_ins
-from lsreport.loader.vocabulary import is_customary, label_meanings, reading
+from lsreport.loader.vocabulary import is_customary, reading
 
 _MOST_COLUMNS = 12
 
@@ -37,7 +38,9 @@ def weigh(block: Block, pointers: Pointers, named: Collection[int] = ()) -> list
         for role in roles.values():  # with working for one pair, a column of years beside two others is a label
             role.kind = "counter" if role.kind == "calendar" else role.kind
     for column, source in permutations(block.columns[: 5 * _MOST_COLUMNS], 2):
-        if roles[column.line].is_centred and source.line in roles[column.line].deviation_of:
+        sources = roles[column.line].deviation_of if roles[column.line].is_centred else set()
+        own_table = (one.line for one in block.columns if one.group == column.group)
+        if source.line in sources and sources.isdisjoint(own_table):
             block.join(column.group, source.group)  # a second "x" that heads deviations starts no table
     tables: dict[int, list[Pair]] = defaultdict(list)
     pairs = _Scales(block, roles, pointers, len(rows)).pairs(named)
@@ -118,12 +121,20 @@ def _is_own_symbol(column: Column, other: Column) -> bool:
 
 
 def _lists_results(block: Block, group: int) -> bool:
-    """Whether its rows are labelled Slope, Intercept, Sum and so on."""
-    first = next(column for column in block.columns if column.group == group)
-    rows = range(block.top, min(first.run.stop, block.top + 12))
-    labels = [block.lanes.text(first.line - 1, row) for row in rows]
-    known = [label for label in labels if len(label) > 1 and label_meanings(label) and not reading(label).strange]
-    return len(set(known)) > 1 and 2 * len(known) > len(labels) and bool(labels[0])
+    """Its items may be numbered, in a column before their labels. Seen across, it runs on into a table beside it."""
+    columns = [column for column in block.columns if column.group == group]
+    stands_apart = all(block.lanes.kind(column.line, block.top + 1) not in DATA for column in columns)
+    if block.lanes.across and stands_apart and name_results([column.header.text for column in columns]):
+        return True
+    return any(is_a_list_of_results(block, column) for column in columns[:2])
+
+
+def _doubt_contradicted_squares(pairs: list[Pair]) -> None:
+    """Where the fitted values take one column as X, a column of the other's squares may be the mistake."""
+    worked_on = {(pair.x, pair.y) for pair in pairs if "x in working" in pair.clues}
+    for pair in pairs:
+        if (pair.y, pair.x) in worked_on and "y in working" not in pair.clues:
+            pair.clues.discard("square")
 
 
 class _Scales:
@@ -146,7 +157,8 @@ class _Scales:
         for x, y in permutations(columns[: 5 * _MOST_COLUMNS], 2):
             pair = Pair(self.block, x, y, pointers=self.pointers.get((x.line, y.line), []))
             pair.clues = {pointer.kind for pointer in pair.pointers} | self._working(x, y)
-            tied = pair.pointers or "product" in pair.clues or self._belong_together(x, y, sizes)
+            is_multiplied = "product" in pair.clues and not self._has_a_copy_at_home(x, y)
+            tied = pair.pointers or is_multiplied or self._belong_together(x, y, sizes)
             if (x.group == y.group or tied) and not self._lacks_its_y(x, y):
                 pair.clues |= self._marks(x, y) | self._custom(x, y)
                 pair.objections = self._objections(x, y)
@@ -155,6 +167,7 @@ class _Scales:
                     (each for each in counters if self.roles[each.line].kind in ("counter", "calendar")), None
                 )
                 pairs.append(pair)
+        _doubt_contradicted_squares(pairs)
         pairs = pairs if named else with_readings_for_stand_ins(pairs, self.roles)
         if self.block.length <= FITTED_ROWS and not any({"header x", "header y"} <= pair.clues for pair in pairs):
             ranked = sorted(pairs, key=lambda pair: -pair.score)
@@ -162,6 +175,19 @@ class _Scales:
                 if ranked[0].score - pair.score < FOR["function"] + MARGIN:  # else it could not catch up
                     self._look_for_line(pair, pairs)
         return pairs
+
+    def _has_a_copy_at_home(self, x: Column, y: Column) -> bool:
+        """Beside a copy of a table, each one's products are also those of its X and the other's Y."""
+
+        def start(column: Column) -> list[float | None]:
+            return [self.block.lanes.number(column.line, row) for row in range(self.block.top, self.block.top + 4)]
+
+        return any(
+            sum(map(eq, start(copy), start(away))) > 2
+            for home, away in ((x, y), (y, x))
+            for copy in self.block.columns[: 5 * _MOST_COLUMNS]
+            if copy.group == home.group != away.group
+        )
 
     def _belong_together(self, x: Column, y: Column, sizes: dict[int, int]) -> bool:
         """Of columns that stand apart: each may be all that there is of its table, or the only X and the only Y."""

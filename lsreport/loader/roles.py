@@ -80,7 +80,10 @@ class _Casting:
             # "X" and an unknown word for "squared".
             squared = (one.header for one in self.columns if one.line in role.square_of and one.line < column.line)
             is_square = any(one.meaning == header.meaning and one.name != header.name for one in squared)
-            return "working" if is_square else ""
+            earlier = (one for one in self.columns if one.line < column.line and one.group == column.group)
+            is_a_moment = role.product_of and len(header.name) > 1  # "weight · y"
+            is_a_moment = is_a_moment and any(one.header.meaning == "x_dev" for one in earlier)
+            return "working" if is_square or is_a_moment else ""
         if "error" in reading(header.name).ideas and self._is_worked_on(column):
             return "derived" if role.made_from else ""
         if header.meaning in ("fitted", "residual"):
@@ -99,6 +102,8 @@ class _Casting:
             return "estimate"
         if role.made_from and any(self.roles[line].deviation_of for line in role.made_from):
             return "deviation"
+        if any(self.roles[line].kind == "estimate" for line in role.square_of):
+            return "estimate"
         if role.square_of:
             has_products = any(other.product_of or other.deviation_of for other in self.roles.values())
             return "derived" if has_products else "transform"

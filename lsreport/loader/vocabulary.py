@@ -38,6 +38,7 @@ _COLUMNS = _table({
     "sigma": "σ σy δy δ ±", "sigma y_dev": "dy", "other x_dev": "dx δx σx", "index": "i n",
     "w": "w 1/σ2", "wx": "wx x/σ2", "wy": "wy y/σ2", "wxy": "wxy xy/σ2", "wx2": "wx2 x2/σ2", "wy2": "wy2 y2/σ2",
     "wresidual2": "we2 w(y-F)2", "other fitted2_dev": "(F-Y)2",
+    "other z_x": "zx", "other z_y": "zy", "other z_xy": "zxzy zyzx",
     "other": "F-Y |e| |y-F| X Y ss ms sq mq kvs mkv",
 })  # fmt: skip
 _NUMBERS = _table({

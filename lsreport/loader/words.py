@@ -8,7 +8,7 @@ WORDS = {
         som total totals totales totais totalt totale totaal totaux gesamt jumlah jml sumy razem toplam yhteensä
         сумм* сума итог* всего разом 合計 合计 总和 之和 的和 합계 tổng άθροισμα σύνολο مجموع المجموع""",
     "mean": """mean means average averages avg ave avr media medias medio promedio* prom moyenne* moy mittel
-        mittelwert* durchschnitt* gemiddeld* medel medelv* genomsnitt* snitt gennemsnit* rata rerata rataan
+        mittelwert* durchschnitt* gemiddeld* gem medel medelv* genomsnitt* snitt gennemsnit* rata rerata rataan
         średni* ortalama keskiarvo средн* ср середн* 平均 平均值 평균 μέση μέσος متوسط المتوسط""",
     "slope": """slope gradient pendiente inclinac* declive angular angolare pente directeur pendenza steigung
         anstieg regressionskoef* helling richtingsco* lutning* riktningsko* hældning* stigningstal*

@@ -1,0 +1,88 @@
+"""A table among the other things that students put on a sheet: lists of results, what-if copies, further working."""
+
+import statistics
+
+import pytest
+
+from lsreport.errors import Ambiguous
+from tests.loader.sheets import points, table_in, xlsx
+from tests.loader.test_finder import COUNT, XY, X, Y, squares, table
+
+RESULTS = [("count", 6), ("mean of x", 3.7), ("mean of y", 9.9), ("Var x", 2.5), ("Var y", 7.5), ("slope", 2.25)]
+
+
+def beside(*parts):
+    """Tables side by side, an empty column apart."""
+    widths, height = [max(map(len, part)) for part in parts], max(map(len, parts))
+    padded = ([*part, *[[]] * (height - len(part))] for part in parts)
+    return [
+        [cell for row, width in zip(rows, widths, strict=True) for cell in (*row, *[None] * (width + 1 - len(row)))]
+        for rows in zip(*padded, strict=True)
+    ]
+
+
+def centred(values):
+    return [round(value - statistics.mean(values), 4) for value in values]
+
+
+@pytest.mark.parametrize("gap", [0, 1])
+def test_a_list_of_results_to_the_left_is_no_part_of_the_table(gap):
+    assert points(table_in(xlsx(beside([[]] * gap + RESULTS, table("Age|Cost|XY", X, Y, XY))))) == (X, Y)
+
+
+def test_a_grid_of_statistics_under_x_and_y_is_no_table():
+    labels = "Mean", "Sample st dev", "r", "Slope", "a", "n", "s", "SSxx"
+    grid = [[None, "x", "y"], *([label, 1.5 * row**2 + 7, 9.25 - row] for row, label in enumerate(labels))]
+    assert points(table_in(xlsx(beside(table("Temperature|Cones", X, Y), grid)))) == (X, Y)
+
+
+def test_lettered_points_over_their_results_are_a_table():
+    rows = [*table("Flask|Added|Signal", list("ABCDEF"), X, Y), [], *RESULTS[1:3], RESULTS[-1], ("intercept", 0.5)]
+    assert points(table_in(xlsx(rows))) == (X, Y)
+
+
+def test_numbered_answers_are_no_table():
+    answers = [[number, *pair] for number, pair in enumerate(RESULTS, 1)]
+    assert points(table_in(xlsx([*answers, [], [], [], *table("Distance|Rent", X[:5], Y[:5])]))) == (X[:5], Y[:5])
+
+
+@pytest.mark.parametrize("by_deviations", [False, True])
+def test_a_what_if_copy_is_asked_about_and_never_mixed_with_the_table(by_deviations):
+    def worked(names, x, y):
+        u, v = (centred(x), centred(y)) if by_deviations else (x, y)
+        products = [round(a * b, 6) for a, b in zip(u, v, strict=True)]
+        if by_deviations:
+            return table(f"{names}|dev x|dev y|product|dev x sq", x, y, u, v, products, squares(u))
+        return table(f"{names}|xy|x^2", x, y, products, squares(x))
+
+    with pytest.raises(Ambiguous) as asked:
+        table_in(xlsx(beside(worked("Dose|Signal", X, Y), worked("x|y", X, [*Y[:-1], Y[-1] + 0.1]))))
+    assert {(one.x[0], one.y[0]) for one in asked.value.choices} == {
+        ("A", "B"),
+        (("F", "G"), ("H", "I"))[by_deviations],
+    }
+
+
+def test_standard_scores_are_working():
+    zx, zy = ([round(value / statistics.stdev(one), 4) for value in centred(one)] for one in (X, Y))
+    products = [round(a * b, 4) for a, b in zip(zx, zy, strict=True)]
+    assert points(table_in(xlsx(table("Person|Height|Span|z_x|z_y|z_x*z_y", COUNT, X, Y, zx, zy, products)))) == (X, Y)
+
+
+def test_a_weight_times_y_is_not_y():
+    weights = [round(value / sum(squares(centred(X))), 5) for value in centred(X)]
+    products = [round(w * y, 5) for w, y in zip(weights, Y, strict=True)]
+    rows = table("Jobless|Inflation|x - xbar|w_t|w_t y_t", X, Y, centred(X), weights, products)
+    assert points(table_in(xlsx(rows))) == (X, Y)
+
+
+def test_squares_of_the_wrong_column_do_not_turn_the_line_round():
+    rows = table("I / A|V / V|x2|xy|best fit y", X, Y, squares(Y), XY, [12.5 - 1.75 * x for x in X])
+    assert points(table_in(xlsx(rows))) == (X, Y)
+
+
+def test_squared_residuals_are_not_asked_about():
+    fitted = [round(1.3 * x + 0.4, 2) for x in X]
+    residuals = [round(y - one, 2) for y, one in zip(Y, fitted, strict=True)]
+    rows = table("Temperature|Cones|fitted|residual|squared", X, Y, fitted, residuals, squares(residuals))
+    assert points(table_in(xlsx(rows))) == (X, Y)
