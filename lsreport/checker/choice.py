@@ -19,6 +19,7 @@ from lsreport.checker.rivalry import (
     has_right_products,
     has_slope,
     has_the_only_line,
+    is_an_excerpt,
     is_another_exercise,
     is_explained,
     is_held,
@@ -30,6 +31,7 @@ from lsreport.checker.rivalry import (
     merit,
     passes_over_their_slope,
     rests_on_chance,
+    standing,
 )
 from lsreport.checker.tracing import has_hand_working
 from lsreport.errors import Ambiguous, Refusal
@@ -39,7 +41,7 @@ from lsreport.loader.vocabulary import header_meanings
 from lsreport.readings import AlreadyTransformed, untransformed
 from lsreport.tables import source_of
 
-_MOST_READINGS = 8
+_MOST_READINGS, _LONGEST_EXCERPT = 8, 6
 _FITTED = "Your working fits Y in {y} against X in {x}, so those were taken as the data."
 _SEVERAL_READINGS = f"{_FITTED} To check another exercise in this file, choose it with --x and --y."
 _ONE_OF_SEVERAL = (
@@ -70,11 +72,13 @@ class Choice:
             if self.data is None or self.survey.has_table():
                 raise
             return self.marker.mark_working_alone(self.data, self.method)
-        return self._improved(self._mark(table))
+        first = self._mark(table)
+        return self._improved(first if self.is_told or self.data else self._instead_of_an_excerpt(first))
 
     def _among(self, choices: list[Selection]) -> Marking | None:
         """None if the working does not tell them apart."""
         marked = [*self._each(choices)]
+        marked = [one for one in marked if not any(self._is_a_side_line(one, main) for main in marked)]
         if not marked:
             return None
         with_a_slope = [one for one in marked if has_slope(one.marking, *ATTEMPTED)]
@@ -92,6 +96,21 @@ class Choice:
         if has_slope(best.marking) and not (best.marking.has_mistake or best.marking.missing):
             return _noted(best.marking, _SEVERAL_READINGS) if len(marked) > 1 else best.marking
         return self._improved(best)
+
+    def _is_a_side_line(self, one: Marked, main: Marked) -> bool:
+        """A rough attempt on a few points, or a changed copy. If right, it must not hide a mistake in the main one."""
+        if not has_right_products(main.sheet) or standing(main) < standing(one) or one is main:
+            return False
+        table, own = main.dataset.table, one.dataset.table
+        copies = self.survey.copies_of(table) if own.sheet == table.sheet else ()
+        is_in_a_copy = any(copy.area.holds(series.address(0)) for copy in copies for series in (own.x, own.y))
+        return is_in_a_copy or is_an_excerpt(own, table)
+
+    def _instead_of_an_excerpt(self, first: Marked) -> Marked:
+        table = first.dataset.table
+        may_be_one = len(table.x.values) <= _LONGEST_EXCERPT and len(self.book.sheets) > 1
+        wholes = (one for one in self._other_tables(table) if is_an_excerpt(table, one)) if may_be_one else ()
+        return next((one for one in self._each(wholes) if self._is_a_side_line(first, one)), first)
 
     def _one_of(self, exercises: list[Marking]) -> Marking:
         """A right exercise must not hide a mistake in another."""
@@ -152,7 +171,7 @@ class Choice:
             readings += self._other_tables(table)
         best = first
         for rival in self._each(readings):
-            if self._with_measured_x(rival):
+            if self._with_measured_x(rival) or self._is_a_side_line(rival, first):
                 continue
             is_better = merit(rival.marking) > merit(best.marking) or has_the_only_line(rival.marking, best.marking)
             if is_better and not passes_over_their_slope(rival) and may_replace(rival.marking, marking, table, named):

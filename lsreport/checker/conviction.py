@@ -39,8 +39,9 @@ class Conviction:
             or is_at_another_level(sheet, candidate, quantity)
         ):
             return
-        elif candidate.in_text and (cell := self._cell_that_it_repeats(candidate, quantity)):
+        elif cell := self._cell_that_it_repeats(candidate, quantity):
             self.convict(cell, blame(self.judge.replay, quantity, cell.entry))
+            candidate.heard = candidate.in_text or cell.entry not in sheet.known
         elif answer := self._answer_further_on(candidate, quantity):
             sheet.take(*answer)
         elif rightful := self._better_claim(candidate, quantity):
@@ -66,6 +67,11 @@ class Conviction:
     def _cell_that_it_repeats(self, text: Candidate, quantity: Quantity) -> Candidate | None:
         """A closing equation copies a slope that went wrong in its own cell."""
         is_long = text.entry.written.figures > 2
+        if not text.in_text:
+            is_typed = is_long and not text.entry.formula and is_result(quantity.id)
+            fuller = (one for one in self.sheet.candidates if one.entry.written.figures > text.entry.written.figures)
+            named = (one for one in fuller if is_typed and quantity.id in one.claims and not one.in_text)
+            return next((one for one in named if text.entry.written.agreement(one.entry.written.value, 3)), None)
         cells = (
             one
             for one in self.sheet.candidates

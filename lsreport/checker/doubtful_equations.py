@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 
-from lsreport.checker.blame import blame
 from lsreport.checker.catalogue import SLIPS
 from lsreport.checker.claims import Candidate
-from lsreport.checker.conviction import Conviction
 from lsreport.checker.entries import Entry
 from lsreport.checker.quantities import Quantity
 from lsreport.checker.recognition import Recognition
@@ -29,18 +27,3 @@ def is_given_elsewhere(sheet: Recognition, quantity: Quantity) -> bool:
     claimants = (one.entry for one in sheet.candidates if quantity.id in one.claims)
     is_found = not sheet.found.keys().isdisjoint(sheet.graph.forms(quantity.id))
     return is_found or any(sheet.judge.is_true(quantity, entry) for entry in claimants)
-
-
-def hear_closing_equation(sheet: Recognition, conviction: Conviction, candidate: Candidate, quantity: Quantity) -> None:
-    """Their only equation, with one number right and the other miscopied from their working."""
-    others = [(id, entry) for id, entry in (candidate.line or {}).items() if entry is not candidate.entry]
-    if others and candidate.claims[quantity.id] and candidate.entry.written.figures > 2:
-        (other, entry), finding = others[0], blame(sheet.judge.replay, quantity, candidate.entry)
-        is_theirs = entry.written.figures > 2 and sheet.judge.follows(sheet.graph[other], entry)
-        slips = {"sign", "mistyped-input"} | ({"decimal-point"} if other == "slope" else set())
-        is_swapped = "swapped-results" in finding.mistakes and sheet.judge.follows(quantity, entry)
-        if is_swapped and quantity.id == "slope" and not is_theirs:
-            conviction.convict(candidate, finding)
-        is_miscopied = finding.mistakes & slips and quantity.id in sheet.found
-        if is_theirs and is_miscopied and not sheet.judge.follows_loosely(quantity, candidate.entry):
-            conviction.convict(candidate, finding)

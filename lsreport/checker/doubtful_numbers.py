@@ -9,7 +9,7 @@ from lsreport.checker.claims import Candidate, Trust, function_of
 from lsreport.checker.companions import are_partners
 from lsreport.checker.consequences import ENOUGH, consequences
 from lsreport.checker.conviction import Conviction
-from lsreport.checker.doubtful_equations import hear_closing_equation, is_given_elsewhere, is_their_line
+from lsreport.checker.doubtful_equations import is_given_elsewhere, is_their_line
 from lsreport.checker.entries import CORRECT, REVIEW, Finding
 from lsreport.checker.lone_letters import is_a_correlation, is_an_impossible_r, is_next_in_the_list
 from lsreport.checker.machine_checks import is_by_machine
@@ -95,8 +95,7 @@ class DoubtfulNumbers:
         if not self.judge.has_a_value(likeliest) or likeliest.kind == "given":
             return
         if (candidate.in_text or candidate.line) and is_given_elsewhere(self.sheet, likeliest):
-            hear_closing_equation(self.sheet, self.conviction, candidate, likeliest)
-            return
+            return  # it is heard last, when all that it may repeat is known
         if (reads := sources(self.sheet, candidate.entry)) is None and likeliest.id in self.found:
             self.conviction.territory.add_rival(candidate)
             return

@@ -25,6 +25,7 @@ from lsreport.checker.other_methods import hold_other_method
 from lsreport.checker.quantities import Quantity
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.repairs import find_by_repair
+from lsreport.checker.restatements import hear_restatements
 from lsreport.checker.unlabelled_numbers import UnlabelledNumbers
 
 _MOST_HEARINGS = 300
@@ -52,6 +53,7 @@ def recognise(sheet: Recognition, last: Collection[Entry] = ()) -> None:
     if waiting:
         sheet.candidates += waiting
         settle(sheet)
+    hear_restatements(sheet)
     hold_leftovers(sheet, hearing.conviction.territory)
     _blame_a_reversed_slope(sheet)
     # With no intercept anywhere, Σxy/Σx² may be just what the course asked for.
@@ -110,7 +112,7 @@ class _Hearing:
         for candidate, quantity in suspects.items():
             # Of two letters, the one that the other follows from goes first.
             yield Case(
-                _turn(candidate, suspects) + 0.05 * self.numbers.is_unsettled(candidate),
+                _turn(candidate, suspects) + 0.05 * self.numbers.is_unsettled(candidate) + 0.35 * bool(candidate.line),
                 partial(self.numbers.hear, candidate, quantity),
             )
         for run, quantity in self.columns.cases():

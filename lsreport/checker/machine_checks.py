@@ -38,6 +38,7 @@ def has_its_own_line(sheet: Recognition) -> bool:
         return False  # a line by another method, for comparison
     slopes = [one for one in line.values() if one.quantity == "slope" and one.origin]
     is_trial = any(one.verdict == WRONG and not (one.entry.formula or one.mistakes) for one in slopes)
+    is_trial = is_trial and all(one.entry.written.figures < 4 for one in slopes)
     is_followed = any(one.quantity == "intercept" and one.verdict == CARRIED for one in line.values())
     named = (finding for one, finding in line.items() if one.claims.get(finding.quantity) or one.entry.formula)
     return bool(slopes and is_followed and not is_trial) or any(_is_misworked(sheet, one) for one in named)

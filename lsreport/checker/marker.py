@@ -1,6 +1,6 @@
 """Marking a workbook against one reading of its data."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from lsreport.calculator.method import Method
 from lsreport.calculator.solution import Solution
 from lsreport.checker import set_data
 from lsreport.checker.blame import blame_column
+from lsreport.checker.changed_copies import cells_of
 from lsreport.checker.coding import Coding, find_coding
 from lsreport.checker.companions import notation_of
 from lsreport.checker.datasets import Dataset
@@ -32,6 +33,10 @@ from lsreport.checker.survey import Survey
 from lsreport.checker.written import Written
 from lsreport.loader.table import Series, Table
 from lsreport.tables import solve_table, source_of
+
+_A_CHANGED_COPY = (
+    "Another table is a changed copy of these data, so it is left alone. To check that one, give --x {x} --y {y}."
+)
 
 
 class Marked(NamedTuple):
@@ -91,17 +96,22 @@ class Marker:
             marks,
             self.rules,
             solution,
-            (*filter(None, (*dataset.table.notes, dataset.note) if dataset else ()), *self.survey.notes(sheet.pages)),
+            (*(self._notes(dataset) if dataset else ()), *self.survey.notes(sheet.pages)),
             tuple(dict.fromkeys(f"{sheet_prefix(entry.sheet)}{entry.address}" for entry in sheet.left_alone())),
             source=_source(dataset) if dataset else {},
         )
         return marking, sheet
 
+    def _notes(self, dataset: Dataset) -> Iterator[str]:
+        yield from filter(None, (*dataset.table.notes, dataset.note))
+        for x, y in () if dataset.parts else self.survey.copies_of(dataset.table):
+            yield _A_CHANGED_COPY.format(x=x.range, y=y.range)
+
     def _coding(self, dataset: Dataset, solution: Solution) -> Coding | None:
         table, method = dataset.table, solution.method
         if dataset.parts or table.sigma or method.through_origin or method.transform_x or method.transform_y:
             return None
-        return find_coding(self.survey.run_of(table, table.x), self.survey.run_of(table, table.y))
+        return None if self.survey.copies_of(table) else find_coding(*self.survey.points_of(table))
 
     def _with_its_data(self, judge: Judge, labels: Labels, dataset: Dataset | None) -> Recognition:
         survey, table = self.survey, dataset.table if dataset else None
@@ -112,7 +122,12 @@ class Marker:
             unread = {entry for part in dataset.parts for entry in survey.cells_of(part, part.x.positions)}
             return Recognition(judge, labels, pages, [], unread)
         unread = set(survey.cells_of(table, dataset.left_out))
-        sheet = Recognition(judge, labels, pages, survey.runs(table, pages, judge, labels), unread)
+        runs = survey.runs(table, pages, judge, labels)
+        for copy in survey.copies_of(table):
+            cells = cells_of(copy, survey.points_of(table), judge.truth)
+            unread |= cells
+            runs = [run for run in runs if not (run.filled and run.filled[0][1] in cells)]
+        sheet = Recognition(judge, labels, pages, runs, unread)
         given = [quantity for quantity in judge.graph.values() if quantity.kind == "data"]
         for quantity, series in zip(given, (table.x, table.y, table.sigma), strict=False):
             if series:

@@ -62,8 +62,17 @@ class Run:
         return [(row, entry) for row, entry in enumerate(self.entries) if entry]
 
     @property
+    def range(self) -> str:
+        return f"{self.address(self.positions[0])}:{self.address(self.positions[-1])}"
+
+    @property
     def values(self) -> list[float]:
         return [entry.written.value for _, entry in self.filled]
+
+    def starts_like(self, values: Sequence[float] | None) -> bool:
+        pairs = [(entry.written, values[row]) for row, entry in self.filled[:4] if values]
+        close = sum(bool(value) and bool(written.agreement(value, 2)) for written, value in pairs)
+        return close >= max(3, len(pairs) - 1)
 
     @cached_property
     def counts(self) -> bool:

@@ -39,6 +39,9 @@ class Places:
                     continue
                 is_headed = candidate.label == run.page.texts.get(run.address(position - 1))
                 kind = "" if is_headed and not self.labels.margin(candidate.label) else self._margin_kind(run, position)
+                ends_a_list = position < first and run.address(position - 1) in run.page.entries
+                if ends_a_list and not self._votes(run, position):
+                    continue
                 is_plain = bool(_ADDING.fullmatch(candidate.entry.formula or ""))
                 for margin, quantity in ids.items():
                     if quantity in self.graph and not (kind and is_plain and margin != kind):

@@ -90,6 +90,13 @@ class Recognition:
             ):
                 self.take(copy, again)
 
+    def retake(self, candidate: Candidate, finding: Finding) -> None:
+        """Whatever it has been taken as."""
+        if candidate in self.singles:
+            self._release(candidate)
+        self.copies.pop(candidate.entry, None)
+        self.take(candidate, finding)
+
     def _may_be_retaken(self, candidate: Candidate, finding: Finding) -> bool:
         return finding.verdict == WRONG and (candidate in self.misnamed or not any(candidate.claims.values()))
 

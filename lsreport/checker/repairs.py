@@ -129,7 +129,7 @@ def _could_be(sheet: Recognition, entries: Sequence[Entry], quantity: Quantity) 
         return False
     if quantity.kind == "data":
         return True
-    if sheet.is_settled(quantity.id) or not sheet.judge.truth[quantity.id]:
+    if quantity.id.endswith("_two_errors") or sheet.is_settled(quantity.id) or not sheet.judge.truth[quantity.id]:
         return False  # a zero would mend any cell that a sum takes in by accident
     line, reads = sheet.graph["slope"].order, sources(sheet, entries[0]) or ()
     if quantity.order > line and quantity.id != "intercept":

@@ -65,6 +65,20 @@ def are_apart(one: Table, other: Table) -> bool:
     return one.x.positions[0] > other.x.positions[-1] or other.x.positions[0] > one.x.positions[-1]
 
 
+def is_an_excerpt(part: Table, whole: Table) -> bool:
+    """Whether it is a separate table with half of the other's points, or fewer."""
+    own, others = (set(zip(one.x.values, one.y.values, strict=True)) for one in (part, whole))
+    is_separate = lines_of(part) != lines_of(whole) or are_apart(part, whole)
+    return is_separate and 2 * len(own) <= len(others) and own <= others
+
+
+def standing(marked: Marked) -> tuple[int, ...]:
+    """Of two tables with much the same points, the main one has more of them, or more working, or comes first."""
+    table = marked.dataset.table
+    columns = {id for run, id in marked.sheet.columns.items() if run.positions == tuple(table.x.positions)}
+    return len(table.x.values), len(columns), *(-one for one in table.x.address(0))
+
+
 def merit(marking: Marking) -> int:
     """How much of the sheet this reading of the data explains."""
     credited = {mark.quantity for mark in marking.marks if mark.verdict in (CORRECT, ROUNDED, CARRIED)}

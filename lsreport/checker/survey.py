@@ -8,6 +8,7 @@ from itertools import combinations, islice, product, takewhile
 
 from lsreport.addresses import Address
 from lsreport.calculator.transforms import TRANSFORMS
+from lsreport.checker.changed_copies import Points, changed_copies
 from lsreport.checker.claims import function_of
 from lsreport.checker.datasets import FORWARD
 from lsreport.checker.entries import CORRECT, Entry
@@ -22,6 +23,7 @@ from lsreport.loader.series import listed
 from lsreport.loader.table import Selection, Series, Table
 from lsreport.loader.units import is_unit, split_unit
 from lsreport.loader.vocabulary import header_meanings, reading
+from lsreport.tables import source_of
 from lsreport.xlsx.formulas import Area
 
 # Another exercise may share its X with this one, so only what depends on Y shows that a sheet belongs.
@@ -39,6 +41,7 @@ class Survey:
     def __init__(self, book: Book) -> None:
         self.book = book
         self._pages: dict[str, Page] = {}
+        self._copies: dict[tuple[object, ...], list[Points]] = {}
         self._awaited: dict[str, list[Address]] = {}
 
     def page(self, sheet: Sheet | str) -> Page:
@@ -70,6 +73,15 @@ class Survey:
 
     def run_of(self, table: Table, series: Series) -> Run:
         return Run(self.page(table.sheet), series.across, series.line, tuple(series.positions))
+
+    def points_of(self, table: Table) -> Points:
+        return Points(self.run_of(table, table.x), self.run_of(table, table.y))
+
+    def copies_of(self, table: Table) -> list[Points]:
+        key = *source_of(table).values(), len(table.x.values)
+        if key not in self._copies:
+            self._copies[key] = changed_copies(self.points_of(table))
+        return self._copies[key]
 
     def cells_of(self, table: Table, positions: Iterable[int]) -> Iterator[Entry]:
         """The numbers of those points: X, Y, and any working that runs on beside them."""
@@ -106,7 +118,7 @@ class Survey:
                         continue
                     run = Run(page, across, line, frame[2])
                     is_headed = start == stretch[0] and len(stretch) <= count + 2 and labels.header(run)
-                    if is_headed or any(_starts_like(run, judge.truth[one.id]) for one in columns):
+                    if is_headed or any(run.starts_like(judge.truth[one.id]) for one in columns):
                         frames[frame] = None
         return [
             run for page, across, positions in islice(frames, _MOST_TABLES) for run in page.runs_at(across, positions)
@@ -122,7 +134,7 @@ class Survey:
             for run, id in product(own.page.runs_at(series.across, series.positions), TRANSFORMS):
                 name = split_unit(run.headers[0])[0] if run.headers and all(run.entries) else ""
                 if name and names_a_transform(own.headers[0], id, name) and _has_a_slip(own, run, id):
-                    return Selection(table.sheet, **ranges | {axis: _range(run)}), axis, id
+                    return Selection(table.sheet, **ranges | {axis: run.range}), axis, id
         return None
 
     def passed_over_x(self, table: Table) -> Selection | None:
@@ -132,7 +144,7 @@ class Survey:
             return None
         between = (run for run in own.page.runs_at(own.across, own.positions) if own.line < run.line < table.y.line)
         measures = [run for run in between if _is_a_steady_measure(run)]
-        return Selection(table.sheet, _range(measures[0]), table.y.range) if len(measures) == 1 else None
+        return Selection(table.sheet, measures[0].range, table.y.range) if len(measures) == 1 else None
 
     def other_readings(self, table: Table, sheet: Recognition) -> list[Selection]:
         """Other pairs of columns, or more or fewer rows, that the student may have fitted."""
@@ -169,14 +181,6 @@ def _longest(table: Table) -> int:
     return 3 * len(table.x.values) + 2000
 
 
-def _starts_like(run: Run, values: Sequence[float] | None) -> bool:
-    if values is None:
-        return False
-    pairs = [(entry.written, values[row]) for row, entry in run.filled[:4]]
-    close = sum(bool(value) and bool(written.agreement(value, 2)) for written, value in pairs)
-    return close >= max(3, len(pairs) - 1)
-
-
 def _belongs(page: Page, home: Page, judge: Judge) -> bool:
     entries = list(page.entries.values())
     formulas = [entry for entry in entries if entry.formula and home.name.replace("'", "''") in entry.formula]
@@ -184,7 +188,7 @@ def _belongs(page: Page, home: Page, judge: Judge) -> bool:
         return True
     count, given = len(judge.truth["y"]), judge.truth["y_raw" if "y_raw" in judge.graph else "y"]
     runs = (Run(page, across, line, span[:count]) for across, line, span in page.stretches(count))
-    if any(_starts_like(run, values) for run in runs for values in (given, judge.truth["fitted"])):
+    if any(run.starts_like(values) for run in runs for values in (given, judge.truth["fitted"])):
         return True
     telling = [judge.graph[id] for id in _TELLING if id in judge.graph]
     long = [entry for entry in entries[:2000] if entry.written.figures >= 3]
@@ -247,7 +251,7 @@ def _by_slope(table: Table, sheet: Recognition) -> Iterator[Selection]:
             if figures := [
                 written.figures for written in numbers if written.agreement(math.copysign(slope, written.value), 2)
             ]:
-                found.append((max(figures), Selection(table.sheet, _range(x), _range(y))))
+                found.append((max(figures), Selection(table.sheet, x.range, y.range)))
     return (selection for _, selection in sorted(found, key=lambda one: -one[0]))
 
 
@@ -259,7 +263,7 @@ def _summed_instead(table: Table, sheet: Recognition) -> Iterator[Selection]:
     for run in sheet.runs[:_MOST_COLUMNS] if len(unsummed) == 1 and "sum_xy" in sheet.found else ():
         is_beside = run.page.name == table.sheet and run.positions == tuple(table.x.positions) and all(run.entries)
         if is_beside and not run.counts and any(one.agreement(sum(run.values), 3) for one in numbers):
-            yield Selection(table.sheet, **ranges | {unsummed[0]: _range(run)})
+            yield Selection(table.sheet, **ranges | {unsummed[0]: run.range})
 
 
 def _run_on(table: Table, page: Page) -> Iterator[Selection]:
@@ -272,7 +276,3 @@ def _run_on(table: Table, page: Page) -> Iterator[Selection]:
     for stop in (end, end - 1) if end - last > 2 else ():
         x, y = (f"{run.address(first)}:{run.address(stop)}" for run in ends)
         yield Selection(table.sheet, x, y)
-
-
-def _range(run: Run) -> str:
-    return f"{run.address(run.positions[0])}:{run.address(run.positions[-1])}"

@@ -4,8 +4,8 @@ import math
 
 from lsreport.addresses import Address
 from lsreport.checker.by_value import equals
-from lsreport.checker.claims import Candidate, function_of
-from lsreport.checker.entries import Entry
+from lsreport.checker.claims import Candidate, Trust, function_of
+from lsreport.checker.entries import CORRECT, Entry
 from lsreport.checker.pages import Page, Run
 from lsreport.checker.quantities import COUNTS, LINE
 from lsreport.checker.recognition import Recognition
@@ -31,6 +31,18 @@ class Territory:
         own = [finding.entry for (finding,) in self.sheet.found.get("slope", ()) if finding]
         return any(all(_apart(entry, rival) < _apart(entry, one) for one in own) for rival in self._rivals)
 
+    def _goes_with_a_rougher_slope(self, intercept: Candidate) -> bool:
+        """As a first estimate's does, where another intercept stands beside the exact slope."""
+        slopes = [finding for (finding,) in self.sheet.found.get("slope", ()) if finding]
+        if len(slopes) < 2 or intercept.claims.get("intercept") != Trust.SURE:
+            return False
+        others = (one for one in self.sheet.candidates if one.claims.get("intercept") and one is not intercept)
+
+        def is_exact(one: Candidate) -> bool:
+            return min(slopes, key=lambda slope: _apart(one.entry, slope.entry)).verdict == CORRECT
+
+        return not is_exact(intercept) and any(is_exact(one) for one in others if not one.in_text)
+
     def is_disputed(self, candidate: Candidate) -> bool:
         """A formula that reads their own working shows where it belongs. Any other number has only its place."""
         page, entry, sheet = candidate.page, candidate.entry, self.sheet
@@ -38,6 +50,8 @@ class Territory:
             return True
         if candidate.under_column or page.references(entry) or not entry.address:
             return False
+        if self._goes_with_a_rougher_slope(candidate):
+            return True
         if any(_is_total_of(run, entry) for run in sheet.runs):
             return True
         is_shared = any(other.sheet == page.name and id not in COUNTS for other, id in sheet.known.items())

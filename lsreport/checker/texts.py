@@ -31,6 +31,11 @@ def worked_texts(page: Page) -> Iterator[Entry]:
             yield Entry(Written.not_a_number(text), page.name, address, is_part=True)
 
 
+def _symbols(name: str) -> list[str]:
+    """A column's name, and the symbol that it may end in, as "Consumption C" does."""
+    return [one for one in (name, *re.findall(r"(?<= )\w{1,2}$", name)) if one]
+
+
 class Texts:
     def __init__(self, labels: Labels, truth: Values, page: Page) -> None:
         self.labels, self.truth, self.page = labels, truth, page
@@ -122,8 +127,8 @@ class Texts:
         """The words before an equation, if it gives Y in terms of X."""
         x, y = self.labels.data.x.name, self.labels.data.y.name
         before = line.before.partition("=")[0]
-        subject = re.search(rf"(?<![\w/])(?:{_Y}|{re.escape(y or 'y')})\s*$", before, re.IGNORECASE)
-        if not subject or line.x.casefold() not in ("x", "х", "xi", x.casefold()):
+        subject = re.search(rf"(?<![\w/])(?:{'|'.join((_Y, *map(re.escape, _symbols(y))))})\s*$", before, re.IGNORECASE)
+        if not subject or line.x.casefold() not in ("x", "х", "xi", *_symbols(x.casefold())):
             return None
         return before[: subject.start()].strip() or "".join(next(texts_around(self.page, address))[0][:1])
 

@@ -42,11 +42,12 @@ class RowLabels:
                 continue
             kind, found = meanings[0].partition("_")[0], reading(text)
             # A label may belong to a list of results beside the table.
-            is_outside = not min(self.lines) - 1 <= line <= max(self.x, self.y)
-            if is_outside and lanes.kind(line + 1, row) in DATA:
+            is_outside = not min(self.lines) - 1 <= line <= max(self.x, self.y) or self._stands_apart(line, row)
+            is_over_its_number = line < min(self.x, self.y) and lanes.kind(line, row + 1) == NUMBER
+            if is_outside and (lanes.kind(line + 1, row) in DATA or is_over_its_number or self._goes_on(line, row)):
                 continue
             # Or it may have its own number next along the table, as in a stack of results down the margin.
-            if line < min(self.x, self.y) and meanings[0] not in _MARGINS and lanes.kind(line, row + 1) == NUMBER:
+            if is_over_its_number and meanings[0] not in _MARGINS:
                 continue
             # A remark to the right marks a forecast only if it goes on to the end of the table.
             goes_on = lanes.text(line, row + 1) == text or lanes.kind(self.y, row + 1) not in DATA
@@ -60,6 +61,17 @@ class RowLabels:
                 continue
             return kind if kind in _MARGINS else "forecast" if found.ideas & {"forecast", "fitted"} else "result"
         return ""
+
+    def _goes_on(self, line: int, row: int) -> bool:
+        """Whether more points follow it, with no such label."""
+        x, y, labels = (self.lanes.kinds(one, row + 1, row + 2) for one in (self.x, self.y, line))
+        return x == y == NUMBER * 2 and WORD not in labels
+
+    def _stands_apart(self, line: int, row: int) -> bool:
+        """Left of the data, beyond an empty column, at the foot of a shorter list than theirs."""
+        lanes = self.lanes
+        gaps = (not lanes.kinds(one, self.block.top, row).strip(EMPTY) for one in range(line + 2, min(self.x, self.y)))
+        return lanes.kind(line + 1, row + 1) not in DATA and lanes.kind(self.y, row + 1) in DATA and any(gaps)
 
     def _heads_a_list(self, line: int, row: int) -> bool:
         return self.lanes.kind(line, row + 1) == NUMBER or self.lanes.kind(line + 1, row) != EMPTY

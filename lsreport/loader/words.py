@@ -15,9 +15,9 @@ WORDS = {
         kemiringan gradien nachylenie kierunkowy směrnice eğim kulmakerroin наклон* углов* нахил* 斜率 傾き 기울기
         κλίση الميل""",
     "intercept": """intercept* intersec* intercep* interse* intersep intercetta ordenada ordonnée
-        achsenabschnitt absolutglied schnittpunkt snijpunt skärning* skæring* konstant* constant constante const potong
-        perpotongan titikpotong corte kesim sabit wolny свободн* пересечен* отрезок сдвиг констант* 截距 切片 절편
-        定数項 τεταγμένη الثابت""",
+        achsenabschnitt absolutglied schnittpunkt snijpunt asafsnede skärning* skæring* konstant* constant constante
+        const potong perpotongan titikpotong corte kesim sabit wolny свободн* пересечен* отрезок сдвиг констант*
+        截距 切片 절편 定数項 τεταγμένη الثابت""",
     "error": """error errors err erro erros errore erreur fehler fout fel galat kesalahan błąd hata ошибк*
         похибк* 误差 誤差""",
     "uncertainty": """uncertaint* unc sigma incertidumbre* incerte* incertitude* unsicherheit* osäkerhet*
@@ -123,6 +123,12 @@ CUSTOMS = (
     ("income ingreso* renta renda inkomst* einkommen pendapatan доход*", "consum* konsum* потреблен* расход*"),
     ("hours horas timmar stunden jam часы", "score* grade* marks exam nota calificaci* poäng cost* costo* custo*"),
     ("experience experiencia experiência erfarenhet pengalaman стаж", "salary salario* wage* lön gaji зарплата"),
+)
+
+# Parts of the headings over final answers.
+ANSWER = (
+    r"\w*(?:answer|final|r[eé]sult|conclu|summary|report|quoted|write.?up|respuesta|resposta|risultat|r[ée]ponse|r[ée]sum"
+    "|ergebnis|antwo|svar|slutsats|hasil|jawab|kesimpulan|sonuç|cevap|wynik|ответ|вывод|результат|итог|答|结果|结论|結果|結論)\\w*"
 )
 
 # Beside a point, these say that it was meant to be left out.

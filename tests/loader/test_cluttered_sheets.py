@@ -41,6 +41,19 @@ def test_lettered_points_over_their_results_are_a_table():
     assert points(table_in(xlsx(rows))) == (X, Y)
 
 
+@pytest.mark.parametrize(
+    "neighbour",
+    [
+        [["Mark scheme", "Out of"], ["Table", 3], ["Units", 2], ["Σ", 5]],
+        [["Given"], [], [], ["n", "Σ(a)"], [6, 82.0], ["b1", "b0"], [1.68, 29.3]],
+        [["Rough", None], [1.5, 2.5], [3.5, 4.5], [5.0, 7.0, "Sum"]],
+    ],
+    ids=["a mark scheme", "captions over results", "a label on the right"],
+)
+def test_a_neighbours_sum_does_not_end_the_table(neighbour):
+    assert points(table_in(xlsx(beside(neighbour, table("No.|Dose|Signal|XY", COUNT, X, Y, XY))))) == (X, Y)
+
+
 def test_numbered_answers_are_no_table():
     answers = [[number, *pair] for number, pair in enumerate(RESULTS, 1)]
     assert points(table_in(xlsx([*answers, [], [], [], *table("Distance|Rent", X[:5], Y[:5])]))) == (X[:5], Y[:5])
