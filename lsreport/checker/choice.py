@@ -41,7 +41,7 @@ from lsreport.loader.vocabulary import header_meanings
 from lsreport.readings import AlreadyTransformed, untransformed
 from lsreport.tables import source_of
 
-_MOST_READINGS, _LONGEST_EXCERPT = 8, 6
+_MOST_READINGS, _LONGEST_EXCERPT, _CROWDED = 8, 6, 150
 _FITTED = "Your working fits Y in {y} against X in {x}, so those were taken as the data."
 _SEVERAL_READINGS = f"{_FITTED} To check another exercise in this file, choose it with --x and --y."
 _ONE_OF_SEVERAL = (
@@ -169,8 +169,9 @@ class Choice:
         has_more = marking.unrecognised or len(self.book.sheets) > len(sheet.pages) or sheet.runs
         if has_more and not is_carried:
             readings += self._other_tables(table)
+        is_crowded = sum(bool(one.entry.formula) for one in sheet.candidates) > _CROWDED  # each reading is then slow
         best = first
-        for rival in self._each(readings):
+        for rival in self._each(readings[: 2 if is_crowded else None]):
             if self._with_measured_x(rival) or self._is_a_side_line(rival, first):
                 continue
             is_better = merit(rival.marking) > merit(best.marking) or has_the_only_line(rival.marking, best.marking)

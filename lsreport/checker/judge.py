@@ -55,6 +55,8 @@ class Judge:
         outcomes = self.replay.outcomes(id)
         if is_a_sum:
             outcomes = [outcome for outcome in outcomes if outcome.way is quantity.ways[0]]
+        elif id == "slope" and self._comes_before_the_intercept(entry):
+            outcomes = [outcome for outcome in outcomes if "intercept" not in outcome.way.inputs]
         found = self._best(quantity, entry, outcomes, Agreement.NEARLY)
         if finding and (not found or found.cause is None):
             return finding
@@ -68,6 +70,12 @@ class Judge:
         if not found and id in LINE and is_long and self.is_where_a_search_stops(id, entry):
             return Finding(id, entry, ROUNDED, None, written.value)
         return found
+
+    def _comes_before_the_intercept(self, slope: Entry) -> bool:
+        """Then the intercept was worked from it, and would give it back however wrong it is."""
+        intercepts = (one.entry for (one,) in self.replay.found.get("intercept", ()) if one)
+        at = slope.address
+        return all(at and one.address and at < one.address and slope.distance(one) < math.inf for one in intercepts)
 
     def _is_far_fetched(self, quantity: Quantity, entry: Entry, outcomes: list[Outcome]) -> bool:
         """Whether only a route gives it that they show no sign of, beside one that they do."""

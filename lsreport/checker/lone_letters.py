@@ -12,7 +12,7 @@ _FAR_BEYOND_ONE = 1.4
 
 def is_an_impossible_r(sheet: Recognition, candidate: Candidate, mistakes: set[str]) -> bool:
     """A little beyond ±1, or with its point slipped, just after the line."""
-    value, beside = candidate.entry.written.value, map(sheet.known.get, sheet.neighbours(candidate, 1))
+    value, beside = candidate.entry.written.value, map(sheet.known.get, sheet.neighbours(candidate, 3))
     is_like_r = 1 < value / (sheet.judge.truth["r"] or math.inf) < _FAR_BEYOND_ONE or "decimal-point" in mistakes
     is_bare = _is_a_bare_r(candidate)
     return is_bare and abs(value) > 1 and is_like_r and "r" not in sheet.found and any(id in LINE for id in beside)

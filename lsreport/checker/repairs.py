@@ -5,7 +5,7 @@ labelled and however strange the mistake.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lsreport.checker.blame import blame, blame_column
 from lsreport.checker.claims import Candidate
@@ -20,7 +20,7 @@ from lsreport.checker.scores import is_result
 lazy from lsreport.xlsx.dependents import Place
 lazy from lsreport.xlsx.evaluate import evaluate_each
 
-_MOST_SUSPECTS = 10
+_MOST_SUSPECTS, _MOST_GOALS = 10, 60
 _SAME = 1e-7  # with X in years, a spreadsheet loses the figures after these
 
 
@@ -29,13 +29,15 @@ def find_by_repair(sheet: Recognition, conviction: Conviction) -> bool:
     before, goals = sheet.taken, _goals(sheet)
     if not (goals and sheet.can_be_run_again()):
         return False
-    for suspect in _suspects(sheet)[:_MOST_SUSPECTS]:
-        if isinstance(suspect, Run):
-            entries = [entry for _, entry in suspect.filled]
-            if quantity := _meant_as(sheet, entries, goals):
-                findings = sheet.judge.column_follows(quantity, entries)
-                sheet.take_column(suspect, quantity.id, blame_column(sheet.judge.replay, quantity, entries, findings))
-        elif quantity := _meant_as(sheet, [suspect.entry], goals):
+    readers = _readers(sheet)
+    for suspect in _suspects(sheet, readers)[:_MOST_SUSPECTS]:
+        entries = [entry for _, entry in suspect.filled] if isinstance(suspect, Run) else [suspect.entry]
+        reached = {entry: goals[entry] for entry in _worked_from(entries, readers) if entry in goals}
+        quantity = _meant_as(sheet, entries, reached) if 0 < len(reached) <= _MOST_GOALS else None
+        if quantity and isinstance(suspect, Run):
+            findings = sheet.judge.column_follows(quantity, entries)
+            sheet.take_column(suspect, quantity.id, blame_column(sheet.judge.replay, quantity, entries, findings))
+        elif quantity and isinstance(suspect, Candidate):
             finding = sheet.judge.follows_loosely(quantity, suspect.entry)
             conviction.convict(suspect, finding or blame(sheet.judge.replay, quantity, suspect.entry))
         if sheet.taken > before:
@@ -52,7 +54,7 @@ def follows_by_its_formula(sheet: Recognition, entry: Entry, quantity: Quantity,
     if not off or any(one.entry.is_part or not one.entry.address for one in off):
         return None
     trial = {_place(one.entry): _true(sheet, one) for one in off}
-    mended = next(_recalculated(sheet, [trial]), {}).get(_place(entry))
+    mended = next(_recalculated(sheet, [entry], [trial]), {}).get(_place(entry))
     if not _is_same(mended, sheet.judge.truth[quantity.id]):
         return None
     cause = next(filter(None, (one.origin for one in off)), None)
@@ -64,12 +66,12 @@ def _true(sheet: Recognition, finding: Finding) -> float:
     return float(value if finding.row is None else value[finding.row]) if value is not None else math.nan
 
 
-def _recalculated(sheet: Recognition, trials: Sequence[Mapping[Place, float]]) -> Iterator[Mapping[Place, object]]:
-    """Every formula's result for each trial. Nothing, if the file keeps no formulas."""
-    pages = list(sheet.pages.values())
-    if trials and (workbook := pages[0].sheet.book.workbook):
-        cells = {_place(entry) for page in pages for entry in page.entries.values()}
-        yield from evaluate_each(workbook, cells - trials[0].keys(), trials)
+def _recalculated(
+    sheet: Recognition, wanted: Iterable[Entry], trials: Sequence[Mapping[Place, float]]
+) -> Iterator[Mapping[Place, object]]:
+    """Their results for each trial. Nothing, if the file keeps no formulas."""
+    if trials and (workbook := next(iter(sheet.pages.values())).sheet.book.workbook):
+        yield from evaluate_each(workbook, set(map(_place, wanted)) - trials[0].keys(), trials)
 
 
 def _goals(sheet: Recognition) -> dict[Entry, list[str]]:
@@ -82,20 +84,31 @@ def _goals(sheet: Recognition) -> dict[Entry, list[str]]:
     return {entry: ids for entry, ids in goals.items() if ids and has_formulas}
 
 
-def _suspects(sheet: Recognition) -> list[Run | Candidate]:
+def _readers(sheet: Recognition) -> dict[Entry, list[Entry]]:
+    """For each cell, the formulas that name it."""
+    readers: dict[Entry, list[Entry]] = {}
+    for page in sheet.pages.values():
+        for entry in page.entries.values():
+            for one in page.references(entry):
+                for cell in sheet.pages[one.sheet].within(one.area) if one.sheet in sheet.pages else ():
+                    readers.setdefault(cell, []).append(entry)
+    return readers
+
+
+def _worked_from(entries: Sequence[Entry], readers: Mapping[Entry, list[Entry]]) -> Iterable[Entry]:
+    found, waiting = dict[Entry, None](), list(entries)
+    while waiting:
+        new = [entry for entry in readers.get(waiting.pop(), ()) if entry not in found]
+        found.update(dict.fromkeys(new))
+        waiting += new
+    return found
+
+
+def _suspects(sheet: Recognition, readers: Mapping[Entry, list[Entry]]) -> list[Run | Candidate]:
     """Whatever a formula that was not understood reads, if it is a column or is worked only from what was."""
-    read = {
-        cell
-        for page in sheet.pages.values()
-        for entry in page.entries.values()
-        if entry.formula and entry not in sheet.known
-        for one in page.references(entry)
-        if one.sheet in sheet.pages
-        for cell in sheet.pages[one.sheet].within(one.area)
-    }
     firsts: dict[Run | Candidate, Entry] = {run: run.filled[0][1] for run in sheet.runs if _is_whole(run)}
     firsts.update((one, one.entry) for one in (*sheet.candidates, *sheet.guesses))
-    used = (one for one, entry in firsts.items() if entry in read)
+    used = (one for one, entry in firsts.items() if any(cell not in sheet.known for cell in readers.get(entry, ())))
     return [one for one in used if isinstance(one, Run) or sources(sheet, one.entry) is not None]
 
 
@@ -110,7 +123,7 @@ def _meant_as(sheet: Recognition, entries: Sequence[Entry], goals: Mapping[Entry
     changed = [_place(entry) for entry in entries]
     rights = (truth[one.id] if one.is_column else [truth[one.id]] for one in quantities)
     trials = [dict(zip(changed, right, strict=True)) for right in rights]
-    for quantity, results in zip(quantities, _recalculated(sheet, trials), strict=False):
+    for quantity, results in zip(quantities, _recalculated(sheet, goals, trials), strict=False):
         for entry, ids in goals.items():
             mended = results.get(_place(entry))
             is_right = any(_is_same(mended, truth[id]) for id in ids if id != quantity.id)

@@ -312,7 +312,8 @@ def _roundings(readings: list[Reading], least: int, cut_too: bool) -> Iterator[R
 def _typed_for(readings: list[Reading], constants: Sequence[float]) -> Iterator[Reading]:
     for constant in constants:
         for reading in readings:
-            if type(value := reading.value) is not list and any(
+            is_near = type(value := reading.value) is not list and math.isclose(abs(value), constant, rel_tol=0.1)
+            if is_near and any(
                 abs(to_figures(value, figures, cut)) == constant for figures in range(2, 12) for cut in (False, True)
             ):
                 yield Reading(math.copysign(constant, value), reading.cause)

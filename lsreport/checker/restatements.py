@@ -64,8 +64,8 @@ def _sources(sheet: Recognition, candidate: Candidate) -> list[Finding]:
         finding
         for other, finding in sheet.singles.items()
         if is_result(id := finding.quantity) and id != sheet.known.get(entry) and finding.verdict != REVIEW
-        if id == plainly or (names and not names.isdisjoint(_names(other)))
-        if (id in other.claims or _is_just_after_its_label(other)) and _may_be_copied_into(other, candidate)
+        if id == plainly or (names & _names(other) and (id in other.claims or _is_just_after_its_label(other)))
+        if (id in other.claims or not other.claims) and _may_be_copied_into(other, candidate)
     ]
 
 

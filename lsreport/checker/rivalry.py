@@ -12,6 +12,7 @@ from lsreport.loader.table import Series, Table
 from lsreport.loader.vocabulary import header_meanings
 
 ATTEMPTED = (CORRECT, ROUNDED, CARRIED, REVIEW, WRONG)
+_ROWS_A_COLUMN = 3  # about how many rows are as far as one column, to the eye
 _OF_X_ALONE = re.compile(r"n|(?:\w+_)?x2?(?:_dev)?")
 
 
@@ -76,7 +77,8 @@ def standing(marked: Marked) -> tuple[int, ...]:
     """Of two tables with much the same points, the main one has more of them, or more working, or comes first."""
     table = marked.dataset.table
     columns = {id for run, id in marked.sheet.columns.items() if run.positions == tuple(table.x.positions)}
-    return len(table.x.values), len(columns), *(-one for one in table.x.address(0))
+    row, column = table.x.address(0)
+    return len(table.x.values), len(columns), -row - _ROWS_A_COLUMN * column
 
 
 def merit(marking: Marking) -> int:

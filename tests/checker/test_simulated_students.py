@@ -119,6 +119,8 @@ MISTAKEN = {
     802005: "a scatter without its brackets, after the intercept",
     805785: "a scatter with its point slipped, after an aside",
     904217: "after a rounded sample deviation",
+    1001171: "a slope that its own intercept would give back",
+    1001667: "an impossible r after two asides",
     50245: "a slipped point in a value with guard figures",
 }
 
