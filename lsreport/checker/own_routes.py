@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Set
-from functools import partial
+from functools import cache, partial
 
 from lsreport.calculator.expressions import Aggregate, Expr, Ref, substitute
 from lsreport.checker.attempt import Attempt
-from lsreport.checker.entries import CORRECT, WRONG, Entry, Finding
+from lsreport.checker.entries import Entry, Finding
 from lsreport.checker.floats import Way
 from lsreport.checker.marks import Route
 from lsreport.checker.misreadings import misreadings
@@ -20,7 +20,8 @@ class OwnRoutes:
     """Without `reads` the layout is not their own, so of several open routes the course's is taken."""
 
     def __init__(self, replay: Replay, reads: Reads | None) -> None:
-        self.replay, self.graph, self.found, self.reads = replay, replay.graph, replay.found, reads
+        self.replay, self.graph, self.found = replay, replay.graph, replay.found
+        self.reads = cache(reads) if reads else None
 
     def of(self, finding: Finding) -> Route | None:
         quantity = self.graph[finding.quantity]
@@ -55,7 +56,7 @@ class OwnRoutes:
         # Whoever works out a step goes on to use it.
         steps = sum(step.kind == "working" and step.id in had for step in inputs)
         steps *= bool(self.reads) and not any(step.is_column for step in inputs)
-        return len(unused), False, not (finding and self._gives(way, finding)), len(unwritten), -steps
+        return len(unused), False, not (finding and self._is_misread(way, finding)), len(unwritten), -steps
 
     def _written_behind(self, id: str) -> Set[str]:
         """Itself, unless it is an unwritten step whose own inputs are all written."""
@@ -73,14 +74,11 @@ class OwnRoutes:
             return other.entry.address > entry.address
         return step.order > quantity.order
 
-    def _gives(self, way: Way, finding: Finding) -> bool:
-        """Their number: by their rounding, or by the mistake that they made."""
-        quantity, written = self.graph[finding.quantity], finding.entry.written
-        if finding.verdict == CORRECT or not written.is_number:
+    def _is_misread(self, way: Way, finding: Finding) -> bool:
+        """Whether their mistake, made on that route, gives their number."""
+        if not finding.diagnoses:
             return False
-        attempt = Attempt(self.replay, quantity, finding.entry, finding.row)
-        if finding.verdict != WRONG:
-            return attempt.gives(attempt.run(way))
+        attempt = Attempt(self.replay, self.graph[finding.quantity], finding.entry, finding.row)
         misread = (pair for formula in attempt.formulas(way) for pair in misreadings(formula))
         return any(attempt.gives(attempt.run(one)) for id, one in misread if id in finding.mistakes)
 
