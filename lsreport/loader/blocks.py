@@ -216,7 +216,8 @@ def _group(block: Block) -> None:
         )
         # Merged cells space all the columns alike.
         spacing = 2 if len(current) < 2 else current[1].line - current[0].line - 1
-        if not current or again or gap > spacing or (gap and is_a_list_of_results(block, current[-1])):
+        ends_a_list = current and (gap or column.run != current[-1].run) and is_a_list_of_results(block, current[0])
+        if not current or again or gap > spacing or ends_a_list:
             groups.append([])
         groups[-1].append(column)
         column.group = len(groups)

@@ -114,6 +114,8 @@ def outweighs(pair: Pair, other: Pair) -> bool:
     is_open = pair.extent.end == pair.extent.last_point and not pair.pointers
     if is_open and pair.lines == other.lines and not other.is_named and pair.block.lanes is other.block.lanes:
         return False  # it may be the rest of the same table
+    if other.extent.end > other.extent.last_point and set(pair.points) < set(other.points):
+        return False  # a second fit to some of the points, beside a whole table with sums of its own
     if pair.support >= 3 > other.support:
         return True
     is_slight = other_size < 5 and 2 * other_size < size

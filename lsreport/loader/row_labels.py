@@ -5,7 +5,9 @@
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
+from lsreport.loader import rough
 from lsreport.loader.blocks import Block
 from lsreport.loader.lanes import DATA, EMPTY, NUMBER, WORD
 from lsreport.loader.vocabulary import label_meanings, reading
@@ -13,7 +15,7 @@ from lsreport.xlsx.formulas import Reference, functions, moved, references
 
 PREDICTING = frozenset({"FORECAST", "FORECAST.LINEAR", "TREND", "GROWTH"})
 _MARGINS = ("sum", "mean")
-_MOST_REPEATS = 20
+_MOST_REPEATS, _AHEAD = 20, 12
 
 
 class RowLabels:
@@ -46,6 +48,8 @@ class RowLabels:
             is_over_its_number = line < min(self.x, self.y) and lanes.kind(line, row + 1) == NUMBER
             if is_outside and (lanes.kind(line + 1, row) in DATA or is_over_its_number or self._goes_on(line, row)):
                 continue
+            if self._is_a_neighbours(line, row):
+                continue
             # Or it may have its own number next along the table, as in a stack of results down the margin.
             if is_over_its_number and meanings[0] not in _MARGINS:
                 continue
@@ -62,10 +66,29 @@ class RowLabels:
             return kind if kind in _MARGINS else "forecast" if found.ideas & {"forecast", "fitted"} else "result"
         return ""
 
+    def _is_a_neighbours(self, line: int, row: int) -> bool:
+        """With other numbers between it and the data, in a row that is plainly one more point."""
+        lanes, low, high = self.lanes, min(self.x, self.y), max(self.x, self.y)
+        between = range(line + 1, low) if line < low else range(high + 1, line)
+        if not any(lanes.kind(one, row) in DATA for one in between):
+            return False
+        is_in_a_list = lanes.kinds(line, row - 1, row + 1).count(WORD) > 1 or lanes.kind(line, row - 1) == NUMBER
+        return self._counts_on(row) or self._multiplies(row) or (is_in_a_list and self._goes_on(line, row))
+
     def _goes_on(self, line: int, row: int) -> bool:
-        """Whether more points follow it, with no such label."""
-        x, y, labels = (self.lanes.kinds(one, row + 1, row + 2) for one in (self.x, self.y, line))
-        return x == y == NUMBER * 2 and WORD not in labels
+        """Whether more points follow it, with no label in that line."""
+        cells = zip(*(self.lanes.kinds(one, row + 1, row + _AHEAD) for one in (self.x, self.y, line)), strict=True)
+        return sum(label != WORD for _, _, label in takewhile(lambda kinds: kinds[0] == kinds[1] == NUMBER, cells)) > 1
+
+    def _counts_on(self, row: int) -> bool:
+        """Whether the column before the data numbers it as it does the points."""
+        line, count = min(self.x, self.y) - 1, row - self.block.top + 1
+        return count > 2 and all(self.lanes.number(line, row - step) == count - step for step in range(3))
+
+    def _multiplies(self, row: int) -> bool:
+        x, y = (self.lanes.number(line, row) or 0 for line in (self.x, self.y))
+        others = (self.lanes.number(line, row) for line in self.lines if line > max(self.x, self.y))
+        return not {x, y} & {0, 1} and any(one and rough.shows(one, x * y, 3) for one in others)
 
     def _stands_apart(self, line: int, row: int) -> bool:
         """Left of the data, beyond an empty column, at the foot of a shorter list than theirs."""
