@@ -19,6 +19,7 @@ from lsreport.checker.rivalry import (
     has_right_products,
     has_slope,
     has_the_only_line,
+    has_worked_columns,
     is_an_excerpt,
     is_another_exercise,
     is_explained,
@@ -99,7 +100,7 @@ class Choice:
 
     def _is_a_side_line(self, one: Marked, main: Marked) -> bool:
         """A rough attempt on a few points, or a changed copy. If right, it must not hide a mistake in the main one."""
-        if not has_right_products(main.sheet) or standing(main) < standing(one) or one is main:
+        if not has_worked_columns(main.sheet) or standing(main) < standing(one) or one is main:
             return False
         table, own = main.dataset.table, one.dataset.table
         copies = self.survey.copies_of(table) if own.sheet == table.sheet else ()

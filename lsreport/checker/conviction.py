@@ -32,7 +32,7 @@ class Conviction:
         if finding.verdict != WRONG:
             sheet.take(candidate, finding)
         elif (
-            self.territory.is_disputed(candidate)
+            (self.territory.is_disputed(candidate) and not self._is_too_like_it(candidate, finding))
             or is_another_error(sheet, candidate, finding)
             or is_of_other_data(sheet, candidate, quantity)
             or is_in_other_units(sheet, candidate, quantity)
@@ -59,6 +59,12 @@ class Conviction:
         else:
             sheet.take(candidate, counted_once(self.judge.replay, finding))
 
+    def _is_too_like_it(self, candidate: Candidate, finding: Finding) -> bool:
+        """Another exercise's slope would not be one slip from this one's, to four figures."""
+        is_named = candidate.claims.get(finding.quantity) == Trust.SURE and finding.quantity == "slope"
+        is_long = candidate.entry.written.figures > 3 and "mistyped-input" in finding.mistakes
+        return is_named and is_long and "slope" not in self.found and has_hand_working(self.sheet)
+
     def _is_its_own_fault(self, candidate: Candidate, quantity: Quantity, step: tuple[Candidate, Finding]) -> bool:
         """A step that is right as it stands is not to blame for a formula that one change would mend."""
         is_right = step[0].entry in self.sheet.known and step[0].claims.get(step[1].quantity) != Trust.SURE
@@ -68,10 +74,10 @@ class Conviction:
         """A closing equation copies a slope that went wrong in its own cell."""
         is_long = text.entry.written.figures > 2
         if not text.in_text:
-            is_typed = is_long and not text.entry.formula and is_result(quantity.id)
+            is_typed = text.entry.written.figures > 1 and not text.entry.formula and is_result(quantity.id)
             fuller = (one for one in self.sheet.candidates if one.entry.written.figures > text.entry.written.figures)
             named = (one for one in fuller if is_typed and quantity.id in one.claims and not one.in_text)
-            return next((one for one in named if text.entry.written.agreement(one.entry.written.value, 3)), None)
+            return next((one for one in named if text.entry.written.agreement(one.entry.written.value, 2)), None)
         cells = (
             one
             for one in self.sheet.candidates

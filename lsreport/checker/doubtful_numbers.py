@@ -144,6 +144,8 @@ class DoubtfulNumbers:
             return True
         # A right one may stand beside it under another name, as the residuals' deviation or a "multiple R" does.
         is_open = quantity.id not in self.found or (quantity.id in ("scatter", "r") and bool(mistakes - set(SLIPS)))
+        if quantity.id == "intercept":  # the right one may be a calculator's, and their fitted values go with this
+            is_open = is_open or bool(mistakes & {"sign", "mistyped-input"})
         if quantity.kind == "total":
             is_open = is_open or bool(reads) or any(one.reads(candidate) for one in self.sheet.candidates)
         is_borne_out = is_open and self._has_witness(candidate, quantity)

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from lsreport.addresses import Address
 from lsreport.checker.claims import Trust
 from lsreport.checker.pages import Page
+from lsreport.loader.vocabulary import reading
 
 NUMBER = r"[-+−–]? ?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 _HAS_ITS_NUMBER = re.compile(rf"^[^\W\d][^=(]*= ?{NUMBER}$")
 _EQUALS = {"=", "≈"}
 _OPERATORS = {*_EQUALS, *"+-−–*×·/÷"}
+_NAMES_OF_THEIR_OWN = {"slope", "intercept", "error", "uncertainty", "correlation", "determination"}
 _REACH = 6  # how many cells may lie between a number and its label on the left
 
 
@@ -56,6 +58,8 @@ def texts_around(page: Page, address: Address) -> Iterator[tuple[list[str], Trus
         return Address(at.row + rows, at.column + columns) in page.entries
 
     left = walk(0, -1, _REACH)[:3]
+    if len(left) > 1 and has_number(left[1], 0, -1) and reading(page.texts[left[0]]).ideas & _NAMES_OF_THEIR_OWN:
+        left = left[:1]  # the other stands to the right of a number of its own
     yield [page.texts[at] for at in left], Trust.SURE
     for at in walk(-1, 0, 2)[:1]:
         yield (

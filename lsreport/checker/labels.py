@@ -50,6 +50,7 @@ _ANSWERS = {"slope", "intercept", "r", "r_squared"}
 _MULTIPLE = re.compile(r"m[uú]ltip|множеств|ganda|重|다중", re.IGNORECASE)
 _PREDICTED = ({"fitted"}, {"forecast"})
 _Y_AT = re.compile(rf"[yŷ] ?(?:\((?:x ?= ?)?{NUMBER}\)|(?:at|when|for) (?:x ?= ?)?{NUMBER})", re.IGNORECASE)
+_ENDS_IN_A_LETTER = re.compile(r"\w{3} [A-Za-z] ?[:=]?$")
 _PART_OF_A_QUESTION = re.compile(r"\(?[a-h][.)]\)?")
 _UNIT_PART = re.compile(r"([^\W\d²³¹]+?)(?:(?<=\w{3})s)?(?![^\W\d²³¹])")  # "days" and "day" are one unit
 
@@ -109,7 +110,8 @@ class Labels:
         """ "sum" or "mean", if that is all that a row's label says."""
         ids = label_meanings(text)
         is_of_a_part = ids == ("mean",) and reading(text).strange > 1  # "First half mean"
-        return ids[0] if ids in (("sum",), ("mean",)) and not is_of_a_part else ""
+        is_of_a_letter = _ENDS_IN_A_LETTER.search(text)  # "Mean Q" has one number, wherever that stands
+        return ids[0] if ids in (("sum",), ("mean",)) and not (is_of_a_part or is_of_a_letter) else ""
 
     def names_something_else(self, label: str) -> bool:
         return label_meanings(label, self.data.x.name, self.data.y.name)[:1] == ("other",)

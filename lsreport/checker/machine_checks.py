@@ -24,7 +24,9 @@ def is_by_machine(entry: Entry) -> bool:
 def checks_on(sheet: Recognition) -> set[Entry]:
     """A machine's slope and intercept, if either is the only one that was found and hand working is left over."""
     line = [finding for finding in sheet.singles.values() if finding.quantity in LINE and not finding.entry.is_part]
-    checks = [one for one in line if one.verdict == CORRECT and is_by_machine(one.entry)]
+    worked = {id for one in sheet.candidates if one.entry.formula for id, trust in one.claims.items() if trust}
+    copied = [one for one in line if not one.entry.formula and one.quantity in worked]  # as from a trendline
+    checks = [one for one in line if one.verdict == CORRECT and (is_by_machine(one.entry) or one in copied)]
     are_alone = {one.quantity for one in checks} - {one.quantity for one in line if one not in checks}
     in_doubt = chain(sheet.candidates, sheet.guesses, (one for one in sheet.singles if one.reads_an_empty_cell))
     is_needed = are_alone and has_hand_working(sheet) and any(not one.in_text for one in in_doubt)

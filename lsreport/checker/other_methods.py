@@ -84,9 +84,18 @@ def _weighted(sheet: Recognition, numbers: list[Candidate]) -> tuple[str, Candid
             intercept = _holding([one for one in numbers if one is not slope], line.intercept)
             if slope.entry.written.figures < 4 and sheet.judge.follows_loosely(sheet.graph["slope"], slope.entry):
                 continue
+            if any(_says_otherwise(one, line.slope) for one in numbers):
+                continue
             if intercept or (slope.entry.written.figures >= _FIGURES_ALONE and "slope" in slope.claims):
                 return "weighted", slope, intercept
     return None
+
+
+def _says_otherwise(number: Candidate, slope: float) -> bool:
+    """Whether it is their slope in full, and shows that a shorter copy agrees with that one only by chance."""
+    written = number.entry.written
+    is_near = number.claims.get("slope") and written.figures > 3 and math.isclose(written.value, slope, rel_tol=0.02)
+    return bool(is_near) and not math.isclose(written.value, slope, rel_tol=10 * _ROUNDED_WEIGHTS)
 
 
 def _holding(numbers: list[Candidate], value: float) -> Candidate | None:

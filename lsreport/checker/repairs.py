@@ -32,8 +32,8 @@ def find_by_repair(sheet: Recognition, conviction: Conviction) -> bool:
     readers = _readers(sheet)
     for suspect in _suspects(sheet, readers)[:_MOST_SUSPECTS]:
         entries = [entry for _, entry in suspect.filled] if isinstance(suspect, Run) else [suspect.entry]
-        reached = {entry: goals[entry] for entry in _worked_from(entries, readers) if entry in goals}
-        quantity = _meant_as(sheet, entries, reached) if 0 < len(reached) <= _MOST_GOALS else None
+        later = {entry: goals.get(entry, []) for entry in _worked_from(entries, readers)}
+        quantity = _meant_as(sheet, entries, later) if 0 < sum(map(bool, later.values())) <= _MOST_GOALS else None
         if quantity and isinstance(suspect, Run):
             findings = sheet.judge.column_follows(quantity, entries)
             sheet.take_column(suspect, quantity.id, blame_column(sheet.judge.replay, quantity, entries, findings))
@@ -53,8 +53,9 @@ def follows_by_its_formula(sheet: Recognition, entry: Entry, quantity: Quantity,
     off = [one for one in inputs if not _is_same(_true(sheet, one), one.entry.written.value)]
     if not off or any(one.entry.is_part or not one.entry.address for one in off):
         return None
+    between = _worked_from([one.entry for one in off], _readers(sheet))
     trial = {_place(one.entry): _true(sheet, one) for one in off}
-    mended = next(_recalculated(sheet, [entry], [trial]), {}).get(_place(entry))
+    mended = next(_recalculated(sheet, between, [trial]), {}).get(_place(entry))
     if not _is_same(mended, sheet.judge.truth[quantity.id]):
         return None
     cause = next(filter(None, (one.origin for one in off)), None)
@@ -69,7 +70,7 @@ def _true(sheet: Recognition, finding: Finding) -> float:
 def _recalculated(
     sheet: Recognition, wanted: Iterable[Entry], trials: Sequence[Mapping[Place, float]]
 ) -> Iterator[Mapping[Place, object]]:
-    """Their results for each trial. Nothing, if the file keeps no formulas."""
+    """Their results for each trial; any other formula keeps its stored one. Nothing, if the file has no formulas."""
     if trials and (workbook := next(iter(sheet.pages.values())).sheet.book.workbook):
         yield from evaluate_each(workbook, set(map(_place, wanted)) - trials[0].keys(), trials)
 

@@ -15,6 +15,7 @@ from lsreport.checker.claims import Candidate
 from lsreport.checker.companions import stands_as_an_error_of
 from lsreport.checker.entries import CARRIED, REVIEW, WRONG, Entry, Finding
 from lsreport.checker.floats import to_decimals
+from lsreport.checker.label_places import texts_around
 from lsreport.checker.miskeying import mistypings
 from lsreport.checker.other_scales import is_in_other_units
 from lsreport.checker.phrases import core, is_plain, last_letter
@@ -22,7 +23,7 @@ from lsreport.checker.quantities import LINE, PARTNERS
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.scores import is_result
 from lsreport.checker.written import Written
-from lsreport.loader.units import is_unit
+from lsreport.loader.units import is_unit, split_unit
 from lsreport.loader.vocabulary import label_meanings, reading
 from lsreport.loader.words import ANSWER
 
@@ -57,6 +58,8 @@ def _sources(sheet: Recognition, candidate: Candidate) -> list[Finding]:
     entry = candidate.entry
     if not entry.written.is_number or not (candidate.label or candidate.claims):
         return []
+    if not (candidate.in_text or candidate.line or _has_its_label_nearest(candidate) or not candidate.label):
+        return []
     if entry.formula and not _QUOTES_A_CELL.fullmatch(entry.formula):
         return []  # whatever it does to the result is meant
     plainly, names = _plainly_named(sheet, candidate), set() if candidate.in_text else _names(candidate)
@@ -64,7 +67,7 @@ def _sources(sheet: Recognition, candidate: Candidate) -> list[Finding]:
         finding
         for other, finding in sheet.singles.items()
         if is_result(id := finding.quantity) and id != sheet.known.get(entry) and finding.verdict != REVIEW
-        if id == plainly or (names & _names(other) and (id in other.claims or _is_just_after_its_label(other)))
+        if id == plainly or (names & _names(other) and _has_its_label_nearest(other))
         if (id in other.claims or not other.claims) and _may_be_copied_into(other, candidate)
     ]
 
@@ -77,8 +80,9 @@ def _plainly_named(sheet: Recognition, candidate: Candidate) -> str:
     for other, finding in sheet.singles.items():
         if f"{finding.quantity}_error" in claimed and stands_as_an_error_of(candidate, other):
             return f"{finding.quantity}_error"
-    name = _HEADING.sub("", candidate.label)
+    name = _HEADING.sub("", split_unit(candidate.label)[0])
     is_worded = reading(name).ideas or label_meanings(name) == ("r_squared",)
+    is_worded = is_worded and not reading(split_unit(candidate.label)[1]).strange  # "Slope (corrected)" has no unit
     return claimed[0] if len(claimed) == 1 and is_worded and is_plain(name) else ""
 
 
@@ -88,11 +92,12 @@ def _names(candidate: Candidate) -> set[str]:
     return {name, last_letter(candidate.label), *re.findall(r"^(\w\d?) \(", name)} - {""}
 
 
-def _is_just_after_its_label(candidate: Candidate) -> bool:
-    """With one that is not understood. A label anywhere else may be a neighbour's."""
-    at = candidate.entry.address
-    before = at and candidate.page.texts.get(Address(at.row, at.column - 1))
-    return before == candidate.label and not candidate.claims
+def _has_its_label_nearest(candidate: Candidate) -> bool:
+    """One that stands further off, or to its right, may be a neighbour's."""
+    page, at = candidate.page, candidate.entry.address
+    assert at
+    left, _ = next(texts_around(page, at))
+    return candidate.label == next(iter(left), page.texts.get(Address(at.row - 1, at.column)))
 
 
 def _may_be_copied_into(working: Candidate, answer: Candidate) -> bool:

@@ -47,6 +47,10 @@ def has_right_products(sheet: Recognition) -> bool:
     return any(one and one.verdict != WRONG and not one.repeats for column in columns for one in column)
 
 
+def has_worked_columns(sheet: Recognition) -> bool:
+    return any(sheet.graph[id].ways for id in sheet.columns.values())
+
+
 def has_every_sum(marking: Marking) -> bool:
     return all(_has(id, marking) for id in ("sum_x", "sum_y", "sum_xy"))
 

@@ -193,6 +193,7 @@ class _Trimming:
         rows, values, row = self.rows, self.values, self.rows[index]
         captioned = index > 1 and self.labels.is_captioned(row)
         is_named = self.labels.has_new_word(row, rows[index - 1]) or self.labels.may_name_a_result(row)
+        is_named = is_named and not self.labels.counts_on(row)
         is_set_off = captioned or is_named or row > rows[index - 1] + 1
         holds = values.summary(index, is_set_off=is_set_off and rows[index - 1] == rows[index - 2] + 1)
         # Totals leave out forecasts, and a student's may miss a row.

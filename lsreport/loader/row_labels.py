@@ -15,7 +15,7 @@ from lsreport.xlsx.formulas import Reference, functions, moved, references
 
 PREDICTING = frozenset({"FORECAST", "FORECAST.LINEAR", "TREND", "GROWTH"})
 _MARGINS = ("sum", "mean")
-_MOST_REPEATS, _AHEAD = 20, 12
+_MOST_REPEATS, _AHEAD, _LONGEST_BESIDE = 20, 12, 200
 
 
 class RowLabels:
@@ -48,7 +48,7 @@ class RowLabels:
             is_over_its_number = line < min(self.x, self.y) and lanes.kind(line, row + 1) == NUMBER
             if is_outside and (lanes.kind(line + 1, row) in DATA or is_over_its_number or self._goes_on(line, row)):
                 continue
-            if self._is_a_neighbours(line, row):
+            if self._is_a_neighbours(line, row, kind):
                 continue
             # Or it may have its own number next along the table, as in a stack of results down the margin.
             if is_over_its_number and meanings[0] not in _MARGINS:
@@ -66,21 +66,35 @@ class RowLabels:
             return kind if kind in _MARGINS else "forecast" if found.ideas & {"forecast", "fitted"} else "result"
         return ""
 
-    def _is_a_neighbours(self, line: int, row: int) -> bool:
-        """With other numbers between it and the data, in a row that is plainly one more point."""
+    def _is_a_neighbours(self, line: int, row: int, kind: str) -> bool:
+        """With numbers that are not the data on its far side or between, in a row that is plainly one more point."""
         lanes, low, high = self.lanes, min(self.x, self.y), max(self.x, self.y)
+        ends_a_list = lanes.kinds(line, row - 2, row - 1) == WORD * 2
+        if line > high and ends_a_list and lanes.kinds(line + 1, row - 2, row - 1) == NUMBER * 2:
+            return True
         between = range(line + 1, low) if line < low else range(high + 1, line)
         if not any(lanes.kind(one, row) in DATA for one in between):
             return False
         is_in_a_list = lanes.kinds(line, row - 1, row + 1).count(WORD) > 1 or lanes.kind(line, row - 1) == NUMBER
-        return self._counts_on(row) or self._multiplies(row) or (is_in_a_list and self._goes_on(line, row))
+        is_a_point = self.counts_on(row) or self._multiplies(row) or (is_in_a_list and self._goes_on(line, row))
+        return is_a_point or (ends_a_list and kind in _MARGINS and self._is_far_from_both_margins(row))
+
+    def _is_far_from_both_margins(self, row: int) -> bool:
+        """In X and in Y, by more than a slip in a sum or a mean would explain. "Total" may stand over either."""
+        rows = range(self.block.top, row + 1)
+        for line in (self.x, self.y) if 3 < len(rows) < _LONGEST_BESIDE else ():
+            *above, own = self.lanes.numbers(line, [*rows])
+            total, spread = sum(above), max(above) - min(above)
+            if abs(own) > 0.7 * abs(total) or abs(own - total / len(above)) < spread / 20:
+                return False
+        return 3 < len(rows) < _LONGEST_BESIDE
 
     def _goes_on(self, line: int, row: int) -> bool:
         """Whether more points follow it, with no label in that line."""
         cells = zip(*(self.lanes.kinds(one, row + 1, row + _AHEAD) for one in (self.x, self.y, line)), strict=True)
         return sum(label != WORD for _, _, label in takewhile(lambda kinds: kinds[0] == kinds[1] == NUMBER, cells)) > 1
 
-    def _counts_on(self, row: int) -> bool:
+    def counts_on(self, row: int) -> bool:
         """Whether the column before the data numbers it as it does the points."""
         line, count = min(self.x, self.y) - 1, row - self.block.top + 1
         return count > 2 and all(self.lanes.number(line, row - step) == count - step for step in range(3))

@@ -5,11 +5,12 @@ from itertools import pairwise
 from math import fsum, prod
 
 from lsreport.loader import rough
-from lsreport.loader.lanes import NUMBER, Lanes
+from lsreport.loader.lanes import NUMBER, WORD, Lanes
 
 TAIL = 40  # only so many rows at the end of a long table are looked at one by one
 _FITTED_ROWS = 2000
 _EXACT = 0.01  # the chance that is allowed for an exact match
+_REACH = 30
 
 
 class RowValues:
@@ -249,8 +250,11 @@ class RowValues:
         )
 
     def _lacks_working(self, index: int) -> bool:
-        kinds = [self.lanes.kinds(line, self.rows[index] - 1, self.rows[index]) for line in self.others]
-        return kinds.count(NUMBER + " ") > 1
+        """Columns further left than a counter, or past a column of names, are another table's and end where it does."""
+        lanes, row, high = self.lanes, self.rows[index], max(self.x, self.y)
+        own = (line for line in self.others if line >= min(self.x, self.y) - 1)
+        own = (line for line in own if all(lanes.kind(one, row - 1) != WORD for one in range(high + 1, line)[:_REACH]))
+        return [lanes.kinds(line, row - 1, row) for line in own].count(NUMBER + " ") > 1
 
     def rises(self, stop: int) -> bool:
         return all(one < other for one, other in pairwise(self.column(self.x)[max(0, stop - TAIL) : stop]))

@@ -46,7 +46,7 @@ def test_the_copy_is_marked_if_it_is_asked_for():
 
 
 def test_a_rough_attempt_on_the_first_sheet_hides_no_mistake():
-    rough = column("A", "X", NINE_X[:4]) | column("B", "Y", NINE_Y[:4])
+    rough = column("A", "X", NINE_X[1::2]) | column("B", "Y", NINE_Y[1::2])
     rough |= listed(("Slope", "=SLOPE(B2:B5,A2:A5)"), ("Intercept", "=INTERCEPT(B2:B5,A2:A5)"), row=7)
     marking = checked(rough, {"Working": LINE | {"E4": 234.09}})
     assert [mark.cell for mark in marking.mistakes] == ["Working!E4"]

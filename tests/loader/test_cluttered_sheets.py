@@ -1,6 +1,7 @@
 """A table among the other things that students put on a sheet: lists of results, what-if copies, further working."""
 
 import statistics
+from random import Random
 
 import pytest
 
@@ -56,7 +57,7 @@ def test_a_neighbours_sum_does_not_end_the_table(neighbour):
 
 def test_numbered_answers_are_no_table():
     answers = [[number, *pair] for number, pair in enumerate(RESULTS, 1)]
-    assert points(table_in(xlsx([*answers, [], [], [], *table("Distance|Rent", X[:5], Y[:5])]))) == (X[:5], Y[:5])
+    assert points(table_in(xlsx(sheets={"Answers": answers, "Working": table("Distance|Rent", X, Y)}))) == (X, Y)
 
 
 @pytest.mark.parametrize("by_deviations", [False, True])
@@ -99,3 +100,31 @@ def test_squared_residuals_are_not_asked_about():
     residuals = [round(y - one, 2) for y, one in zip(Y, fitted, strict=True)]
     rows = table("Temperature|Cones|fitted|residual|squared", X, Y, fitted, residuals, squares(residuals))
     assert points(table_in(xlsx(rows))) == (X, Y)
+
+
+def crowded(random):
+    """A table, and a shorter one beside it that ends in a row of its own totals or means."""
+    xs = sorted(value / 10 for value in random.sample(range(10, 300), random.randint(6, 16)))
+    ys = [round(4 + 2.3 * x + random.gauss(0, 2), 1) for x in xs]
+    columns = {"No.": list(range(1, len(xs) + 1))} if random.random() < 0.5 else {}
+    columns |= {"Dose (x)": xs, "Signal (y)": ys}
+    if random.random() < 0.7:
+        columns |= {"XY": [round(x * y, 2) for x, y in zip(xs, ys, strict=True)], "X²": squares(xs)}
+    own = table("|".join(columns), *columns.values())
+    width, height = random.randint(1, 3), random.randint(2, len(xs) - 1)
+    numbers = [[random.randint(2, 60) for _ in range(width)] for _ in range(height)]
+    label, total = random.choice((("Total", sum), ("Σ", sum), ("Mean", statistics.fmean)))
+    totals = [total(column) for column in zip(*numbers, strict=True)]
+    totals = random.choice((totals, [None] * (width - 1) + totals[-1:]))
+    names = random.choice((["Printing", "Bus fare", "Paper", "Postage"] * 4, list("ABCDEFGHIJKLMNOP")))
+    items = ([name, *row] for name, row in zip(names, numbers, strict=False))
+    other = [["Item", *["Qty", "Price", "Cost"][:width]], *items, [label, *totals]]
+    left, right = random.sample((own, other), 2)
+    rows, split = beside(left, right), max(map(len, left))
+    return (xs, ys), rows if random.random() < 0.4 else [row[:split] + row[split + 1 :] for row in rows]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_table_beside_the_data_takes_no_points_away(seed):
+    expected, rows = crowded(Random(seed))
+    assert points(table_in(xlsx(rows))) == expected
