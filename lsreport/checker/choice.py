@@ -42,7 +42,7 @@ from lsreport.loader.vocabulary import header_meanings
 from lsreport.readings import AlreadyTransformed, untransformed
 from lsreport.tables import source_of
 
-_MOST_READINGS, _LONGEST_EXCERPT, _CROWDED = 8, 6, 150
+_MOST_READINGS, _LONGEST_EXCERPT, _CROWDED = 8, 60, 150
 _FITTED = "Your working fits Y in {y} against X in {x}, so those were taken as the data."
 _SEVERAL_READINGS = f"{_FITTED} To check another exercise in this file, choose it with --x and --y."
 _ONE_OF_SEVERAL = (

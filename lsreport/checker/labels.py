@@ -89,6 +89,8 @@ class Labels:
         self._transforms = {axis: id for axis in "xy" if (id := solution.method.transform(axis))}
 
     def header(self, run: Run) -> tuple[str, ...]:
+        if run.address(run.positions[0]) in run.page.texts and not all(run.entries[1:]):
+            return ()  # a small table of its own starts here, under a title
         for text in run.headers:
             for axis, transform in self._transforms.items():
                 if self._is_transformed(text, axis, transform):

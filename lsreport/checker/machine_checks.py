@@ -14,6 +14,8 @@ from lsreport.checker.quantities import LINE
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.tracing import has_hand_working
 
+_IN_THE_LIST = 4
+
 
 def is_by_machine(entry: Entry) -> bool:
     if entry.formula:
@@ -24,13 +26,19 @@ def is_by_machine(entry: Entry) -> bool:
 def checks_on(sheet: Recognition) -> set[Entry]:
     """A machine's slope and intercept, if either is the only one that was found and hand working is left over."""
     line = [finding for finding in sheet.singles.values() if finding.quantity in LINE and not finding.entry.is_part]
-    worked = {id for one in sheet.candidates if one.entry.formula for id, trust in one.claims.items() if trust}
-    copied = [one for one in line if not one.entry.formula and one.quantity in worked]  # as from a trendline
+    named = {id for one in sheet.candidates if _is_among_steps(sheet, one.entry) for id in one.claims if one.claims[id]}
+    typed = (one for one in line if not one.entry.formula and one.quantity in named)
+    copied = [one for one in typed if not _is_among_steps(sheet, one.entry)]  # as from a trendline or a calculator
     checks = [one for one in line if one.verdict == CORRECT and (is_by_machine(one.entry) or one in copied)]
     are_alone = {one.quantity for one in checks} - {one.quantity for one in line if one not in checks}
     in_doubt = chain(sheet.candidates, sheet.guesses, (one for one in sheet.singles if one.reads_an_empty_cell))
     is_needed = are_alone and has_hand_working(sheet) and any(not one.in_text for one in in_doubt)
     return {one.entry for one in checks} if is_needed else set()
+
+
+def _is_among_steps(sheet: Recognition, entry: Entry) -> bool:
+    steps = (one.entry for one in sheet.singles.values() if sheet.graph[one.quantity].kind == "working")
+    return not entry.is_part and any(entry.distance(step) <= _IN_THE_LIST for step in steps)
 
 
 def has_its_own_line(sheet: Recognition) -> bool:

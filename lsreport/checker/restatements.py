@@ -23,7 +23,7 @@ from lsreport.checker.quantities import LINE, PARTNERS
 from lsreport.checker.recognition import Recognition
 from lsreport.checker.scores import is_result
 from lsreport.checker.written import Written
-from lsreport.loader.units import is_unit, split_unit
+from lsreport.loader.units import split_unit
 from lsreport.loader.vocabulary import label_meanings, reading
 from lsreport.loader.words import ANSWER
 
@@ -93,11 +93,14 @@ def _names(candidate: Candidate) -> set[str]:
 
 
 def _has_its_label_nearest(candidate: Candidate) -> bool:
-    """One that stands further off, or to its right, may be a neighbour's."""
+    """One that stands further off may be a neighbour's. So may one on its left, if another is on its right."""
     page, at = candidate.page, candidate.entry.address
     assert at
     left, _ = next(texts_around(page, at))
-    return candidate.label == next(iter(left), page.texts.get(Address(at.row - 1, at.column)))
+    above, right = (page.texts.get(Address(*one), "") for one in ((at.row - 1, at.column), (at.row, at.column + 1)))
+    if left and any(map(is_result, label_meanings(right))) and Address(at.row, at.column + 2) not in page.entries:
+        return False
+    return candidate.label in (left[:1] or (above, right))
 
 
 def _may_be_copied_into(working: Candidate, answer: Candidate) -> bool:
@@ -166,7 +169,8 @@ def _slip(sheet: Recognition, candidate: Candidate, source: Finding) -> str:
     if source.quantity == "r_squared" and written.figures > 2 and sheet.known.get(entry) == "r":
         return "not-squared"
     if any(written.agreement(meant * 10.0**power, 2) for power in (-2, -1, 1, 2)):
-        is_converted = is_in_other_units(sheet, candidate, sheet.graph[source.quantity]) or is_unit(candidate.unit)
+        is_converted = is_in_other_units(sheet, candidate, sheet.graph[source.quantity])
+        is_converted = is_converted or candidate.unit not in ("", "±", candidate.label)
         is_converted = is_converted or (source.quantity == "slope" and candidate.in_text)  # X may be in other units
         return "" if is_converted or is_a_ratio else "decimal-point"
     return "mistyped-input" if any(math.isclose(written.value, one) for one in _typos(written, meant)) else ""

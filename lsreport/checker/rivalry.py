@@ -71,10 +71,10 @@ def are_apart(one: Table, other: Table) -> bool:
 
 
 def is_an_excerpt(part: Table, whole: Table) -> bool:
-    """Whether it is a separate table with half of the other's points, or fewer."""
+    """Whether it is a separate table with some of the other's points, and no others."""
     own, others = (set(zip(one.x.values, one.y.values, strict=True)) for one in (part, whole))
     is_separate = lines_of(part) != lines_of(whole) or are_apart(part, whole)
-    return is_separate and 2 * len(own) <= len(others) and own <= others
+    return is_separate and own < others
 
 
 def standing(marked: Marked) -> tuple[int, ...]:

@@ -189,7 +189,17 @@ def _numbers_the_columns(block: Block) -> bool:
 
 def is_a_list_of_results(block: Block, column: Column) -> bool:
     rows = range(block.top, min(column.run.stop, block.top + 12))
-    return name_results([block.lanes.text(column.line - 1, row) for row in rows])
+    labels = [block.lanes.text(column.line - 1, row) for row in rows]
+    return name_results(labels) and not labels_point_left(block, column.line)
+
+
+def labels_point_left(block: Block, line: int) -> bool:
+    """Whether the words before that column stand to the right of their own numbers, and start and end with them."""
+    first, last = max(1, block.top - 1), block.top + _LONG
+    left, labels, own = (block.lanes.kinds(line - step, first, last) for step in (2, 1, 0))
+    labelled = len(labels) - len(labels.lstrip(WORD))
+    is_a_counter = block.lanes.number(line - 2, block.top) == 1
+    return left[: labelled + 1] == NUMBER * labelled + EMPTY and own[0] == WORD and labelled > 2 and not is_a_counter
 
 
 def name_results(labels: list[str]) -> bool:

@@ -16,7 +16,7 @@ from lsreport.loader.pointers import Pointer, Pointers
 from lsreport.loader.relations import Role
 from lsreport.loader.roles import COUNTERS, find_roles
 from lsreport.loader.stand_ins import with_readings_for_stand_ins
-from lsreport.loader.vocabulary import is_customary, reading
+from lsreport.loader.vocabulary import is_customary, label_meanings, reading
 
 _MOST_COLUMNS = 12
 
@@ -124,7 +124,8 @@ def _lists_results(block: Block, group: int) -> bool:
     """Its items may be numbered, in a column before their labels. Seen across, it runs on into a table beside it."""
     columns = [column for column in block.columns if column.group == group]
     stands_apart = all(block.lanes.kind(column.line, block.top + 1) not in DATA for column in columns)
-    if block.lanes.across and stands_apart and name_results([column.header.text for column in columns]):
+    headers = [column.header.text for column in columns]
+    if block.lanes.across and name_results(headers) and (stands_apart or all(map(label_meanings, headers[:3]))):
         return True
     return any(is_a_list_of_results(block, column) for column in columns[:2])
 

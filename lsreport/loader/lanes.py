@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from itertools import pairwise
+from itertools import pairwise, product
 
 from lsreport.addresses import Address, column_letters
 from lsreport.loader.book import EMPTY_LINE, Error, Line, Sheet, Value
@@ -26,6 +26,11 @@ _TEXT = "t"  # not yet looked at
 _KINDS = {float: NUMBER, int: NUMBER, str: _TEXT, bool: WORD, Error: ERROR, type(None): EMPTY}
 _KINDS |= dict.fromkeys((date, datetime, time, timedelta), DATE)
 _SHAPE = str.maketrans("123456789", "0" * 9)
+# As a unit under a header. Each could be read as a sum of money, or as a number, of 0.
+_THOUSANDS = {
+    bracket.format(f"{sign}{mark}000{ending}")
+    for bracket, sign, mark, ending in product(("{}", "({})"), ("", *"$£€₹"), ("", "'", "’", " "), ("", "s", "'s"))
+} - {"000", " 000"}
 _RUN = re.compile(r"[nd?e](?:[nd?ea]++| {1,2}(?=[nd?ea]))*+")
 
 
@@ -35,6 +40,8 @@ def kind_of_text(text: str) -> str:
         return ABSENT if text else EMPTY
     if re.fullmatch(r"#[A-ZА-Я/¡¿0_]{3,}[!?]?|Err:\d+|[-+]?[Ii]nf(inity)?", text):
         return ERROR
+    if text in _THOUSANDS:
+        return WORD
     if re.match(r"1 ?/ ?[(\[√]?[^\W\d]", text):
         return WORD  # a reciprocal's heading, such as 1/T
     digits = sum(map(str.isdecimal, text[:100]))
@@ -56,7 +63,7 @@ def _kinds(values: list[Value]) -> str:
     for found in re.finditer(_TEXT + "+", "".join(kinds)):
         for index in range(*found.span()):
             text = str(values[index])
-            shape = text.translate(_SHAPE)
+            shape = f"unit {text}" if text in _THOUSANDS else text.translate(_SHAPE)
             kind = by_shape.get(shape, MISTYPED)
             if kind == MISTYPED:
                 kind = by_shape[shape] = kind_of_text(text)

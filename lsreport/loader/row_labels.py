@@ -4,11 +4,12 @@
 """
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
 from lsreport.loader import rough
-from lsreport.loader.blocks import Block
+from lsreport.loader.blocks import Block, labels_point_left
 from lsreport.loader.lanes import DATA, EMPTY, NUMBER, WORD
 from lsreport.loader.vocabulary import label_meanings, reading
 from lsreport.xlsx.formulas import Reference, functions, moved, references
@@ -33,7 +34,9 @@ class RowLabels:
         others = {column.line for column in self.block.columns} - set(self.lines)
         left = [line for line in range(low - 1, max(low - 4, 0), -1) if not others & set(range(line, low))]
         near = (*left, *range(low, min(high, low + 30) + 1), high + 1)
-        return [line for line in near if line in self.lanes.lines]
+        beside = min(self.x, self.y) - 1
+        taken = beside if beside > 1 and labels_point_left(self.block, beside + 1) else None
+        return [line for line in near if line in self.lanes.lines and line != taken]
 
     def label(self, row: int, usual: int) -> str:
         lanes = self.lanes
@@ -115,18 +118,23 @@ class RowLabels:
 
     def has_new_word(self, row: int, before: int) -> bool:
         """Whether words, in any language, stand to the left of the data where the row before had none."""
-        left = (line for line in self.label_lines if line < min(self.x, self.y))
-        return any(self.lanes.kind(line, row) == WORD != self.lanes.kind(line, before) for line in left)
+        return any(self.lanes.kind(line, row) == WORD != self.lanes.kind(line, before) for line in self._left_of(row))
 
     def may_name_a_result(self, row: int) -> bool:
         """Even among the names of the rows, where `label` does not believe it."""
-        left = (line for line in self.label_lines if line < min(self.x, self.y))
-        return any(len(text := self.lanes.text(line, row)) > 1 and label_meanings(text) for line in left)
+        return any(len(text := self.lanes.text(line, row)) > 1 and label_meanings(text) for line in self._left_of(row))
+
+    def _left_of(self, row: int) -> Iterator[int]:
+        """The lines where its name may be. One that stands over a number of its own is another list's."""
+        low = min(self.x, self.y)
+        left = (line for line in self.label_lines if line < low)
+        return (line for line in left if line == low - 1 or self.lanes.kind(line, row + 1) != NUMBER)
 
     def ends_the_count(self, row: int) -> bool:
         """Whether words stand where the counter was."""
         line = self.lines[0]
-        return line not in (self.x, self.y) and self.lanes.kinds(line, row - 2, row) == NUMBER * 2 + WORD
+        is_ended = line not in (self.x, self.y) and self.lanes.kinds(line, row - 2, row) == NUMBER * 2 + WORD
+        return is_ended and not self._multiplies(row)
 
     def is_captioned(self, row: int) -> bool:
         """Whether "Σx" and the like stand under it, and not over numbers of their own."""

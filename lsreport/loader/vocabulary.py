@@ -209,6 +209,7 @@ def _tidied(symbols: str) -> str:
 def _pieces(text: str, x: str, y: str) -> list[str]:
     """The text, and the parts of it that may each say what it is: "Fitted, ŷ = a·x + b" has three."""
     text = re.sub(r"(?<=\w \(([xyXY])\)) \1$", "", " ".join(text.split()).rstrip(" :="))  # "Sales (Y) Y" is no Y·Y
+    text = re.sub(r"(?i)^([xy]) ?: ?(?=\1(?:i\b|\b))", "", text)  # nor is "X: x (cm)" an X·X
     text = re.sub(r"^(?:[←⇐]|<-+|<=) ?| ?(?:[→⇒]|-+>)$", "", text)
     if not text or len(text) > _LONGEST:
         return []

@@ -32,13 +32,33 @@ def test_labels_may_have_arrows():
 
 def test_a_trendline_that_is_typed_in_hides_no_mistake_in_the_formulas():
     cells = LINE | {"B15": "=B14/(B13*D11-B11*C11)", "B16": "=(C11-B15*B11)/B13"}
-    cells |= {"D13": "Trendline"} | listed(("Slope", 7.2607), ("Intercept", -81.403), row=14, at="DE")
+    cells |= {"D19": "Trendline"} | listed(("Slope", 7.2607), ("Intercept", -81.422), row=20, at="DE")
     assert flagged(checked(cells)) == {"B15": "wrong"}
 
 
+def test_a_calculators_line_hides_no_mistake_in_typed_working():
+    slope = statistics.correlation(NINE_X, NINE_Y) * statistics.stdev(NINE_X) / statistics.stdev(NINE_Y)
+    own = ("Slope", round(slope, 5)), ("Intercept", round(statistics.mean(NINE_Y) - slope * statistics.mean(NINE_X), 3))
+    spreads = ("sx", "=STDEV(B2:B10)"), ("sy", "=STDEV(C2:C10)"), ("r", "=CORREL(B2:B10,C2:C10)")
+    cells = PRODUCTS | listed(*spreads, *own) | listed(("Slope", 7.2607), ("Intercept", -81.422), row=22, at="EF")
+    assert flagged(checked(cells)) == {"B16": "wrong"}
+
+
+def test_a_draft_beside_right_typed_working_is_no_mistake():
+    cells = PRODUCTS | listed(("n", 9), ("Mean X", round(statistics.mean(NINE_X), 3)), ("m", 7.2607), ("b", -81.422))
+    draft = statistics.linear_regression(NINE_X[:6], NINE_Y[:6])
+    cells |= {"H12": "Draft"} | listed(("m", round(draft.slope, 3)), ("b", round(draft.intercept, 2)), at="HI")
+    assert flagged(checked(cells | listed(("Slope", 7), row=20))) == {}
+
+
+def test_a_small_table_of_forecasts_is_no_column_of_fitted_values():
+    forecasts = {"H1": "Prediction", "H2": "Age", "H3": 12.3, "H4": 15.2, "H5": 31, "I2": "Price", "I3": 7.9, "I4": 29}
+    assert flagged(checked(LINE | forecasts)) == {}
+
+
 def test_a_calculators_intercept_hides_no_lost_sign():
-    cells = PRODUCTS | listed(("Slope", 7.2607), ("Intercept", 81.403)) | listed(("Intercept", -81.4), row=20, at="FG")
-    cells |= column("H", "Predicted", [round(7.2607 * x + 81.403, 2) for x in NINE_X])
+    cells = PRODUCTS | listed(("Slope", 7.2607), ("Intercept", 81.422)) | listed(("Intercept", -81.4), row=20, at="FG")
+    cells |= column("H", "Predicted", [round(7.2607 * x + 81.422, 2) for x in NINE_X])
     assert flagged(checked(cells)) == {"B14": "wrong"}
 
 

@@ -1,4 +1,4 @@
-"""Results that are written again, in a box of answers or a conclusion. The line is y = 7.2607x − 81.403."""
+"""Results that are written again, in a box of answers or a conclusion. The line is y = 7.2607x − 81.422."""
 
 import pytest
 

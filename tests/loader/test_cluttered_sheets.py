@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from lsreport.errors import Ambiguous
-from tests.loader.sheets import points, table_in, xlsx
+from lsreport.loader.vocabulary import header_meanings
+from tests.loader.sheets import delimited, points, table_in, xlsx
 from tests.loader.test_finder import COUNT, XY, X, Y, squares, table
 
 RESULTS = [("count", 6), ("mean of x", 3.7), ("mean of y", 9.9), ("Var x", 2.5), ("Var y", 7.5), ("slope", 2.25)]
@@ -53,6 +54,29 @@ def test_lettered_points_over_their_results_are_a_table():
 )
 def test_a_neighbours_sum_does_not_end_the_table(neighbour):
     assert points(table_in(xlsx(beside(neighbour, table("No.|Dose|Signal|XY", COUNT, X, Y, XY))))) == (X, Y)
+
+
+def test_labels_to_the_right_of_their_numbers_name_no_rows_of_the_table():
+    results = [(value, label) for label, value in (*RESULTS, ("intercept", -7.5))]
+    rows = [[*pair, *row] for pair, row in zip(results, table("Age|Cost|XY", X, Y, XY), strict=True)]
+    assert points(table_in(xlsx(rows))) == (X, Y)
+
+
+@pytest.mark.parametrize("unit", ["$000", "£'000", "(000s)", "€000s"])
+def test_a_unit_of_thousands_is_no_point(unit):
+    header, *rows = table("Adverts|Sales", X, Y)
+    for write in (xlsx, delimited):
+        assert points(table_in(write([header, [unit, unit], *rows]))) == (X, Y)
+
+
+def test_an_axis_that_is_named_twice_is_no_square():
+    assert [header_meanings(text) for text in ("X: x (cm)", "y: yi")] == [("x",), ("y",)]
+
+
+def test_a_neighbours_count_does_not_end_the_table():
+    repeats = [["Trial", "Blank"], *([count, 1.5 + count % 2] for count in COUNT[:4]), ["Mean", 2.0], ["SD", 0.58]]
+    rows = [[*pair, *row] for pair, row in zip(repeats, table("Height (x)|Span (y)|XY", X, Y, XY), strict=True)]
+    assert points(table_in(xlsx(rows))) == (X, Y)
 
 
 def test_numbered_answers_are_no_table():
