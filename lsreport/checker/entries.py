@@ -49,6 +49,7 @@ class Diagnosis(NamedTuple):
     id: str
     advice: str
     detail: str = ""
+    is_complete: bool = False  # its detail says what the number should have been
 
 
 @dataclass(slots=True, eq=False)

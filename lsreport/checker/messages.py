@@ -159,7 +159,7 @@ class Tutor:
         advice = first.advice if first else self._recipe(route)
         if self.rules.hints or finding.replayed is None or not math.isfinite(finding.replayed):
             return f"{opening}, which is not right. {advice}"
-        if first and first.detail and (finding.row is not None or first.detail.startswith(", but")):
+        if first and first.detail and (finding.row is not None or first.is_complete):
             return opening + first.detail
         right = shown(finding.replayed, _figures_to_show(finding))
         true = self.truth[quantity.id] if finding.row is None else self.truth[quantity.id][finding.row]

@@ -27,7 +27,7 @@ from lsreport.loader.units import split_unit
 from lsreport.loader.vocabulary import label_meanings, reading
 from lsreport.loader.words import ANSWER
 
-_HEADING = re.compile(ANSWER, re.IGNORECASE)
+_HEADING = re.compile(rf"\w{{0,8}}(?:{ANSWER})\w*", re.IGNORECASE)
 _QUOTES_A_CELL = re.compile(r"\+?(?:ROUND\()?(?:(?:'.*'|\w+)!)?\$?[A-Z]{1,3}\$?\d+(?:,-?\d+\))?", re.IGNORECASE)
 _IN_THE_LIST = 4  # cells between two of its numbers
 _ROWS_UNDER, _COLUMNS_ALONG = 5, 4  # from its heading
@@ -48,7 +48,9 @@ def hear_restatements(sheet: Recognition) -> None:
     for candidate, sources in restated.items():
         is_right = any(_is_copy(candidate.entry, one.entry) for one in sources)
         is_loose = candidate.in_text and not any(candidate.claims.values())
-        if not (is_right or is_loose) and _is_among_their_answers(sheet, candidate, sources[0].quantity):
+        if is_right or is_loose or _is_of_another_fit(sheet, candidate, restated):
+            continue
+        if _is_among_their_answers(sheet, candidate, sources[0].quantity):
             slips = ((source, _slip(sheet, candidate, source)) for source in sources)
             if found := next((pair for pair in slips if pair[1]), None):
                 sheet.retake(candidate, _miscopy(candidate, *found))
@@ -132,6 +134,22 @@ def _exchanged(restated: _Restated) -> Iterator[tuple[Candidate, Candidate, Find
             yield first, second, source
 
 
+def _is_of_another_fit(sheet: Recognition, candidate: Candidate, restated: _Restated) -> bool:
+    """As an answer may be, with an outlier left out: it repeats some other number, or its partner differs too."""
+    entry, partner = candidate.entry, PARTNERS.get(restated[candidate][0].quantity)
+    fuller = (one.entry for one in sheet.candidates if one.entry.written.figures > entry.written.figures > 1)
+    read = candidate.page.references(entry)
+    return (
+        any(_is_copy(entry, one) for one in fuller if one.distance(entry) > 0)
+        or any(candidate.reads(one) for one in sheet.candidates if read)
+        or any(
+            sources[0].quantity == partner and not any(_is_copy(other.entry, one.entry) for one in sources)
+            for other, sources in restated.items()
+            if other.entry.distance(entry) <= _IN_THE_LIST
+        )
+    )
+
+
 def _is_among_their_answers(sheet: Recognition, candidate: Candidate, id: str) -> bool:
     """Beside another result that is rightly written again: in one text, or under a heading such as "Answer"."""
     is_in_a_line = candidate.in_text or bool(candidate.line)
@@ -187,4 +205,5 @@ def _typos(written: Written, meant: float) -> Iterator[float]:
 def _miscopy(candidate: Candidate, source: Finding, mistake: str) -> Finding:
     value = source.entry.written.value
     detail = f", but your working gives {shown(value, 5)}, in {source.entry.address}. {named(mistake).advice}"
-    return Finding(source.quantity, candidate.entry, WRONG, replayed=value, diagnoses=(named(mistake, detail),))
+    diagnosis = named(mistake, detail)._replace(is_complete=True)
+    return Finding(source.quantity, candidate.entry, WRONG, replayed=value, diagnoses=(diagnosis,))

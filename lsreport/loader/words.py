@@ -125,10 +125,10 @@ CUSTOMS = (
     ("experience experiencia experiência erfarenhet pengalaman стаж", "salary salario* wage* lön gaji зарплата"),
 )
 
-# Parts of the headings over final answers.
+# Parts of the words that head final answers.
 ANSWER = (
-    r"\w*(?:answer|final|r[eé]sult|conclu|summary|report|quoted|write.?up|respuesta|resposta|risultat|r[ée]ponse|r[ée]sum"
-    "|ergebnis|antwo|svar|slutsats|hasil|jawab|kesimpulan|sonuç|cevap|wynik|ответ|вывод|результат|итог|答|结果|结论|結果|結論)\\w*"
+    "answer|final|r[eé]sult|conclu|summary|report|quoted|write.?up|respuesta|resposta|risultat|r[ée]ponse|r[ée]sum"
+    "|ergebnis|antwo|svar|slutsats|hasil|jawab|kesimpulan|sonuç|cevap|wynik|ответ|вывод|результат|итог|答|结果|结论|結果|結論"
 )
 
 # Beside a point, these say that it was meant to be left out.

@@ -83,6 +83,13 @@ def test_other_numbers_of_the_same_name_are_left_alone(cells):
     assert flagged(checked(LINE | cells)) == {}
 
 
+@pytest.mark.parametrize("answers", [(7.46, -84.4), ("=F15", "=F16"), ("=ROUND(F15,2)", "=ROUND(F16,1)")])
+def test_an_answer_may_come_from_a_second_fit(answers):
+    second = {"F15": "=SLOPE(C2:C9,B2:B9)", "F16": "=INTERCEPT(C2:C9,B2:B9)"}
+    second |= listed(("r", "=CORREL(B2:B10,C2:C10)"), row=17)
+    assert flagged(checked(LINE | second | box(("Slope", answers[0]), ("Intercept", answers[1]), ("r", "=B17")))) == {}
+
+
 def test_a_wrong_result_is_blamed_where_it_was_worked_and_not_where_it_is_quoted():
     cells = LINE | {"A15": "Gradient (b1)", "B15": 7.8607, "B16": "=(C11-B15*B11)/B13", "D12": "b1", "E12": 7.86}
     assert flagged(checked(cells)) == {"B15": "wrong"}
