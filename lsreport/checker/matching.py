@@ -1,7 +1,7 @@
 """Recognising whatever follows from the student's own values: by its claim, as a column, or by its value alone."""
 
 from lsreport.checker.by_value import match_values
-from lsreport.checker.claims import Candidate
+from lsreport.checker.claims import Candidate, Trust
 from lsreport.checker.entries import CORRECT, Finding
 from lsreport.checker.pages import Run
 from lsreport.checker.quantities import Quantity
@@ -31,13 +31,20 @@ def _match_claimed(sheet: Recognition) -> bool:
                 return True  # it brings new claims with it
         for candidate in claimants.get(id, ()):
             may_follow = not in_doubt or id in _OPENERS or sheet.judge.is_true(quantity, candidate.entry)
-            if candidate.entry in sheet.known or not may_follow:
+            if candidate.entry in sheet.known or not may_follow or _must_wait(sheet, candidate, id):
                 continue
             if finding := _as_claimed(sheet, candidate, quantity):
                 sheet.take(candidate, finding)
             elif candidate.is_suspect and len(candidate.claims) == 1:
                 in_doubt = True
     return len(sheet.known) > before
+
+
+def _must_wait(sheet: Recognition, candidate: Candidate, id: str) -> bool:
+    """A short "1/slope" can equal the slope by chance, so the number that is called the slope is heard first."""
+    is_faint = id == "slope" and not candidate.claims[id] and candidate.label and candidate.entry.written.figures < 4
+    named = (one for one in sheet.candidates if one.is_suspect and not one.in_text)
+    return bool(is_faint) and id not in sheet.found and any(one.claims.get(id) == Trust.SURE for one in named)
 
 
 def _as_claimed(sheet: Recognition, candidate: Candidate, quantity: Quantity) -> Finding | None:

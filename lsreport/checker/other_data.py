@@ -16,15 +16,16 @@ def is_of_other_data(sheet: Recognition, candidate: Candidate, quantity: Quantit
     written = candidate.entry.written
     if written.figures < 3 or candidate.under_column or "w" in sheet.graph:
         return False
-    values = (one[quantity.id] for one in _other_fits(sheet) if quantity.ways)
+    values = (one[quantity.id] for one in _other_fits(sheet, quantity) if quantity.ways)
     return any(value is not None and written.agreement(value, 3) for value in values)
 
 
-def _other_fits(sheet: Recognition) -> Iterator[Values]:
+def _other_fits(sheet: Recognition, quantity: Quantity) -> Iterator[Values]:
     truth = sheet.judge.truth
     given = {id: truth[id] for id, one in sheet.graph.items() if one.kind == "given"}
     series = [run for run in sheet.runs if _may_be_data(run)][:_MOST_SERIES]
-    columns = {run: run.values for run in series}
+    # Fitted values have the mean that they were worked from, right or wrong.
+    columns = {run: run.values for run in series if not (quantity.id == "mean_y" and "fitted" in run.claims)}
     for run, values in columns.items():
         if not _is_on_a_line(run, truth["x"], values):
             yield Values(sheet.graph, given | {"x": truth["x"], "y": values})

@@ -121,6 +121,8 @@ MISTAKEN = {
     904217: "after a rounded sample deviation",
     1001171: "a slope that its own intercept would give back",
     1001667: "an impossible r after two asides",
+    1103257: "a slope beside a variance that has the right value by chance",
+    1104617: "a mean of Y that their rounded fitted values share",
     50245: "a slipped point in a value with guard figures",
 }
 
