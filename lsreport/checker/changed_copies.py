@@ -57,12 +57,15 @@ def changed_copies(data: Points) -> list[Points]:
 
 
 def _near_copies(data: Points) -> Iterator[Points]:
-    x, points = data.x, data.pairs
+    x, points, values = data.x, data.pairs, [set(run.values) for run in data]
     least = max(_FEWEST_SHARED, math.ceil(_SHARE * len(x.entries)))
     for across, line, stretch in x.page.stretches(least):
         steps = dict.fromkeys((data.y.line - x.line, 1))
         is_own = line == x.line and stretch[0] <= x.positions[-1] and x.positions[0] <= stretch[-1]
         for step in steps if across == x.across and not is_own else ():
+            starts = (x.page.entries.get(x.address(stretch[0], at - x.line)) for at in (line, line + step))
+            if not any(one and one.written.value in known for one, known in zip(starts, values, strict=True)):
+                continue  # most stretches are columns of working, and this is quick
             first, second = (Run(x.page, across, at, stretch[: 2 * least]) for at in (line, line + step))
             copy = _without_sums(first, second, points)
             is_changed = points != copy.pairs and second.entries[0] is not data.y.entries[0]
