@@ -11,8 +11,9 @@ from typing import NamedTuple
 from lsreport.calculator.data import Data, Variable
 from lsreport.calculator.fitting import fit_line
 from lsreport.calculator.numbers import Column
+from lsreport.checker.dependents import readers_in, worked_from
 from lsreport.checker.entries import Entry
-from lsreport.checker.pages import Page, Run
+from lsreport.checker.pages import Run
 from lsreport.checker.quantities import Values, true_values
 from lsreport.errors import Refusal
 from lsreport.loader import rough
@@ -23,7 +24,7 @@ _MOST_POINTS, _FEWEST_SHARED, _SHARE = 200, 3, 0.6
 _SUM_ROWS = 2  # one of sums and one of means
 _NEAR = 3e-3  # as a share: how far their rounding may move a number
 _SAME = 1e-9
-_ROUGHLY = 0.02  # the same for a product of deviations, as a share of the largest
+_ROUGHLY = 0.02  # how far rounding may move a product of deviations, as a share of the largest
 
 type _Points = Counter[tuple[float, float]]
 
@@ -121,9 +122,7 @@ def cells_of(copy: Points, data: Points, truth: Values) -> set[Entry]:
     """Its own, and the results that were worked from it. `truth` is for the first table's `data`."""
     page, area, home = copy.x.page, copy.area, data.area
     cells = set(page.within(area))
-    reads = {one: _read_by(page, one) for one in page.entries.values() if one.formula and one not in cells}
-    while worked := [one for one, read in reads.items() if one not in cells and not cells.isdisjoint(read)]:
-        cells.update(worked)
+    cells.update(worked_from(cells, readers_in({page.name: page})))
     with suppress(Refusal):
         own = true_values(fit_line(Data(*(Variable(Column.of(run.values)) for run in copy))))
         typed = (one for one in page.entries.values() if not one.formula)
@@ -134,10 +133,6 @@ def cells_of(copy: Points, data: Points, truth: Values) -> set[Entry]:
             if _offset(entry, own) < min(_NEAR, _offset(entry, truth) + slack):
                 cells.add(entry)
     return cells
-
-
-def _read_by(page: Page, entry: Entry) -> set[Entry]:
-    return {cell for area in page.areas_read(entry) for cell in page.within(area)}
 
 
 def _distance(area: Area, entry: Entry) -> int:

@@ -61,7 +61,7 @@ class Marker:
             solution = solve_table(self.name, dataset.table, dataset.method)
         marking, sheet = self._mark(dataset, solution)
         if not (compared or dataset.parts or dataset.method.transform_x or dataset.method.transform_y):
-            odd = odd_readings(*(self.survey.run_of(dataset.table, one) for one in (dataset.table.x, dataset.table.y)))
+            odd = odd_readings(*self.survey.points_of(dataset.table))
             marking = replace(marking, marks=(*odd, *marking.marks)) if "slope" in sheet.found else marking
         if dataset.doubt:
             marking = replace(marking, marks=tuple(_doubted(mark, dataset.doubt) for mark in marking.marks))

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from lsreport.checker.blame import blame, blame_column
 from lsreport.checker.claims import Candidate
 from lsreport.checker.conviction import Conviction
+from lsreport.checker.dependents import readers_in, worked_from
 from lsreport.checker.entries import Entry, Finding, replayed_as
 from lsreport.checker.labels import WORKED_OUT
 from lsreport.checker.pages import Run
@@ -29,10 +30,10 @@ def find_by_repair(sheet: Recognition, conviction: Conviction) -> bool:
     before, goals = sheet.taken, _goals(sheet)
     if not (goals and sheet.can_be_run_again()):
         return False
-    readers = _readers(sheet)
+    readers = readers_in(sheet.pages)
     for suspect in _suspects(sheet, readers)[:_MOST_SUSPECTS]:
         entries = [entry for _, entry in suspect.filled] if isinstance(suspect, Run) else [suspect.entry]
-        later = {entry: goals.get(entry, []) for entry in _worked_from(entries, readers)}
+        later = {entry: goals.get(entry, []) for entry in worked_from(entries, readers)}
         quantity = _meant_as(sheet, entries, later) if 0 < sum(map(bool, later.values())) <= _MOST_GOALS else None
         if quantity and isinstance(suspect, Run):
             findings = sheet.judge.column_follows(quantity, entries)
@@ -53,7 +54,7 @@ def follows_by_its_formula(sheet: Recognition, entry: Entry, quantity: Quantity,
     off = [one for one in inputs if not _is_same(_true(sheet, one), one.entry.written.value)]
     if not off or any(one.entry.is_part or not one.entry.address for one in off):
         return None
-    between = _worked_from([one.entry for one in off], _readers(sheet))
+    between = worked_from([one.entry for one in off], readers_in(sheet.pages))
     trial = {_place(one.entry): _true(sheet, one) for one in off}
     mended = next(_recalculated(sheet, between, [trial]), {}).get(_place(entry))
     if not _is_same(mended, sheet.judge.truth[quantity.id]):
@@ -83,26 +84,6 @@ def _goals(sheet: Recognition) -> dict[Entry, list[str]]:
     goals = {one.entry: [id for id in missing if id in LINE or id in one.claims] for one in loose if not one.in_text}
     has_formulas = any(one.entry.formula for one in loose)
     return {entry: ids for entry, ids in goals.items() if ids and has_formulas}
-
-
-def _readers(sheet: Recognition) -> dict[Entry, list[Entry]]:
-    """For each cell, the formulas that name it."""
-    readers: dict[Entry, list[Entry]] = {}
-    for page in sheet.pages.values():
-        for entry in page.entries.values():
-            for one in page.references(entry):
-                for cell in sheet.pages[one.sheet].within(one.area) if one.sheet in sheet.pages else ():
-                    readers.setdefault(cell, []).append(entry)
-    return readers
-
-
-def _worked_from(entries: Sequence[Entry], readers: Mapping[Entry, list[Entry]]) -> Iterable[Entry]:
-    found, waiting = dict[Entry, None](), list(entries)
-    while waiting:
-        new = [entry for entry in readers.get(waiting.pop(), ()) if entry not in found]
-        found.update(dict.fromkeys(new))
-        waiting += new
-    return found
 
 
 def _suspects(sheet: Recognition, readers: Mapping[Entry, list[Entry]]) -> list[Run | Candidate]:

@@ -85,12 +85,14 @@ class RowLabels:
     def _is_far_from_both_margins(self, row: int) -> bool:
         """In X and in Y, by more than a slip in a sum or a mean would explain. "Total" may stand over either."""
         rows = range(self.block.top, row + 1)
-        for line in (self.x, self.y) if 3 < len(rows) < _LONGEST_BESIDE else ():
+        if not 3 < len(rows) < _LONGEST_BESIDE:
+            return False
+        for line in (self.x, self.y):
             *above, own = self.lanes.numbers(line, [*rows])
             total, spread = sum(above), max(above) - min(above)
             if abs(own) > 0.7 * abs(total) or abs(own - total / len(above)) < spread / 20:
                 return False
-        return 3 < len(rows) < _LONGEST_BESIDE
+        return True
 
     def _goes_on(self, line: int, row: int) -> bool:
         """Whether more points follow it, with no label in that line."""

@@ -14,9 +14,10 @@ def cover_note(marking: Marking, from_instructor: str) -> str:
         lines.append(f"Start at {first.address or first.name}, and read the note on each coloured cell.")
     if blanks := list(dict.fromkeys(mark.name for mark in marking.marks if mark.verdict == BLANK)):
         lines.append(f"Not attempted: {', '.join(blanks[:_MOST_LINES])}{' and more' * (len(blanks) > _MOST_LINES)}.")
+    if marking.rules.hints:
+        return "\n".join(lines)
     amiss = {mark.quantity: mark for mark in marking.marks if mark.verdict != CORRECT and mark.row is None}
     working = right_working(marking.solution)
-    worked = [line for mark in amiss.values() if (line := working.words(mark))]
-    if worked and not marking.rules.hints:
+    if worked := [line for mark in amiss.values() if (line := working.words(mark))]:
         lines += ["The right working:", *worked[:_MOST_LINES]]
     return "\n".join(lines)
